@@ -1,0 +1,25 @@
+# Every library here is used as headers only, so what we build needs none of them to run.
+find_package(Threads REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+if(PHOTOFINISH_BUILD_PROGRAM)
+  find_package(CLI11 2.1 REQUIRED)
+  find_path(PHOTOFINISH_BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
+  find_path(PHOTOFINISH_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+endif()
+
+set(PHOTOFINISH_HAS_HARNESS OFF)
+if(PHOTOFINISH_BUILD_HARNESS)
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+    # NVIDIA's packages leave nvcc off the PATH.
+    find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin)
+  endif()
+  if(CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
+    enable_language(CUDA)
+    find_package(CUDAToolkit 12 REQUIRED)
+    set(PHOTOFINISH_HAS_HARNESS ON)
+  else()
+    message(STATUS "No CUDA toolkit found: building without the benchmark harness")
+  endif()
+endif()

@@ -1,0 +1,16 @@
+include(CMakePackageConfigHelpers)
+
+if(PHOTOFINISH_BUILD_PROGRAM)
+  install(TARGETS photofinish)
+endif()
+
+if(PHOTOFINISH_HAS_HARNESS)
+  set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/photofinish)
+  install(TARGETS nvbench nvbench_main EXPORT photofinish)
+  install(DIRECTORY include/ TYPE INCLUDE)
+  install(EXPORT photofinish NAMESPACE nvbench:: FILE photofinish-targets.cmake
+    DESTINATION ${package_dir})
+  write_basic_package_version_file(photofinish-config-version.cmake COMPATIBILITY AnyNewerVersion)
+  install(FILES cmake/photofinish-config.cmake
+    ${PROJECT_BINARY_DIR}/photofinish-config-version.cmake DESTINATION ${package_dir})
+endif()

@@ -1,0 +1,26 @@
+# Compiler settings of our own code; never passed on to users.
+add_library(photofinish_settings INTERFACE)
+target_include_directories(photofinish_settings INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(photofinish_settings SYSTEM INTERFACE
+  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(photofinish_settings INTERFACE nlohmann_json::nlohmann_json Threads::Threads)
+target_compile_options(photofinish_settings INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers>
+  $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${PHOTOFINISH_WARNINGS_AS_ERRORS}>>:-Werror>)
+# Renaming the namespaces keeps our copies from clashing with a benchmark's own fmt or JSON.
+target_compile_definitions(photofinish_settings INTERFACE
+  fmt=photofinish_fmt nlohmann=photofinish_nlohmann)
+
+# One folder of src/ as the library photofinish_<name>.
+function(photofinish_add_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_library(photofinish_${name} STATIC ${arg_SOURCES})
+  list(TRANSFORM arg_USES PREPEND photofinish_)
+  target_link_libraries(photofinish_${name} PUBLIC photofinish_settings ${arg_USES})
+endfunction()
+
+# For the few small kernels that must load at once on any GPU, without a JIT compile.
+function(photofinish_build_for_all_gpus target)
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES OFF)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-arch=all-major>)
+endfunction()

@@ -1,0 +1,2 @@
+photofinish_add_module(ab SOURCES ab.cpp calibrate.cpp contenders.cpp results_folder.cpp
+  USES race report workspace)

@@ -1,0 +1,79 @@
+#include "ab/ab.hpp"
+
+#include "ab/contenders.hpp"
+#include "race/host.hpp"
+#include "support/format.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+
+namespace photofinish::ab {
+namespace {
+/// With the commits and the seed pinned.
+std::string repeating_command(const request& asked, const compare::comparison& result) {
+  std::vector<std::string> words{"photofinish", "ab"};
+  const auto add = [&](std::initializer_list<std::string> more) {
+    words.insert(words.end(), more);
+  };
+  if (asked.executables) {
+    add({"--executables", asked.executables->base, asked.executables->target});
+  } else {
+    if (result.sides.target.uncommitted_hash.empty()) add({result.sides.target.sha});
+    add({"--base", result.sides.base.sha});
+  }
+  for (const auto& suite : asked.suites) add({"--suite", suite});
+  words.insert(words.end(), asked.selection.begin(), asked.selection.end());
+  const auto& settings = asked.race;
+  if (asked.full) add({"--full"});
+  if (settings.in_turn) add({"--in-turn"});
+  if (asked.gpu.allow_busy) add({"--allow-busy-gpu"});
+  if (asked.gpu.index) add({"--gpu", std::to_string(*asked.gpu.index)});
+  if (settings.threshold) add({"--threshold", formatted("{:g}", *settings.threshold * 100)});
+  if (settings.timeout) add({"--timeout", formatted("{:g}", *settings.timeout)});
+  if (settings.budget != race::default_budget)
+    add({"--budget", formatted("{:g}", settings.budget)});
+  add({"--seed", std::to_string(settings.seed)});
+  return shell_line(words);
+}
+
+/// Saves as it goes, so that even `kill -9` leaves the finished rounds, but at no more than a
+/// twentieth of the race's time.
+compare::comparison race_and_save(race::race& contest, const compare::comparison& heading,
+                                  results_folder& folder) {
+  double next_save = 0;
+  contest.run([&] {
+    const double started = now();
+    if (started < next_save) return;
+    auto so_far = contest.fill(heading);
+    folder.save(so_far, &contest);
+    next_save = now() + 20 * (now() - started);
+  });
+  auto result = contest.fill(heading);
+  folder.save(result, &contest);
+  return result;
+}
+}  // namespace
+
+compare::comparison run(const request& asked) {
+  race::gpu_guard guard(asked.gpu);
+  const auto sides = contenders::find(asked, false);
+  compare::comparison heading{.hardware = race::describe_host(),
+                              .seed = asked.race.seed,
+                              .threshold = asked.race.threshold.value_or(race::default_threshold),
+                              .budget = asked.race.budget};
+  sides->describe(heading);
+  heading.command = repeating_command(asked, heading);
+  results_folder folder(results_parent(asked, *sides));
+
+  try {
+    race::race contest(sides->build(folder), asked.race, guard);
+    return race_and_save(contest, heading, folder);
+  } catch (const cannot_finish& error) {
+    heading.unfinished = error.what();
+    folder.save(heading, nullptr);
+    return heading;
+  } catch (const bad_input&) {
+    folder.discard();
+    throw;
+  }
+}
+}  // namespace photofinish::ab

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ab/request.hpp"
+#include "ab/results_folder.hpp"
+
+#include <memory>
+
+namespace photofinish::ab {
+/// The two sides of a race, from a repository or as programs that are already built.
+class contenders {
+ public:
+  /// Works out what the sides are, but builds nothing. With `against_itself`, the target's one
+  /// build is both of them.
+  /// @throws bad_input
+  static std::unique_ptr<contenders> find(const request& asked, bool against_itself);
+  virtual ~contenders() = default;
+
+  /// Where results go unless the user says otherwise.
+  virtual fs::path home() const = 0;
+
+  /// Fills in the sides, and what is worth knowing about them.
+  virtual void describe(compare::comparison& result) const = 0;
+
+  /// @throws cannot_finish if a build fails.
+  virtual std::vector<race::entry> build(results_folder& folder) = 0;
+};
+
+inline fs::path results_parent(const request& asked, const contenders& sides) {
+  return asked.output_folder.empty() ? sides.home() / "benchmark_compare"
+                                     : fs::path(asked.output_folder);
+}
+}  // namespace photofinish::ab

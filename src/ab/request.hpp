@@ -1,0 +1,25 @@
+#pragma once
+
+#include "race/race.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace photofinish::ab {
+/// What to race, and how.
+struct request {
+  std::string target;  // a ref; empty for the working tree
+  std::string base;    // a ref; empty for where the target left upstream main
+  /// Two programs that are already built, in place of all that git and the configuration give.
+  std::optional<results::per_side<std::string>> executables;
+
+  std::vector<std::string> suites;     // empty for those that the change touches
+  std::vector<std::string> selection;  // -b and -a with their values, in the order given
+  bool full = false;
+  std::string output_folder;
+
+  race::race_settings race;
+  race::gpu_settings gpu;
+};
+}  // namespace photofinish::ab

@@ -1,0 +1,49 @@
+#include "ab/ab.hpp"
+#include "cli/shared_flags.hpp"
+
+namespace photofinish::cli {
+namespace {
+exit_code run(const race_options& options) {
+  const auto& asked = options.request;
+  if (asked.executables &&
+      (!asked.target.empty() || !asked.base.empty() || !asked.suites.empty())) {
+    throw bad_input("--executables uses no git, so it takes no TARGET, --base or --suite");
+  }
+  const auto result = ab::run(asked);
+  if (!result.unfinished.empty()) progress::say("error: " + result.unfinished);
+  print(result, options.format);
+  if (result.verdict() == compare::verdict::regression) return exit_code::regression;
+  return result.unfinished.empty() ? exit_code::fine : exit_code::could_not_finish;
+}
+}  // namespace
+
+subcommand ab_command() {
+  const auto options = std::make_shared<race_options>();
+  std::vector<flag> flags{
+      {.names = "TARGET",
+       .help = "A branch, tag or commit (default: the working tree, with its uncommitted and "
+               "untracked files).",
+       .apply = [options](const auto& given) { options->request.target = given[0]; }},
+      {.names = "--base",
+       .value_name = "REF",
+       .help = "What to race against (default: where the target left upstream main).",
+       .apply = [options](const auto& given) { options->request.base = given[0]; }},
+      {.names = "--executables",
+       .value_name = "BASE TARGET",
+       .help = "Race two programs that are already built.",
+       .apply =
+           [options](const auto& given) {
+             options->request.executables = {.base = given[0], .target = given[1]};
+           },
+       .values = 2},
+  };
+  std::ranges::move(race_flags(options), std::back_inserter(flags));
+  return {.name = "ab",
+          .summary = "Race a change against main.",
+          .details =
+              "Exit status: 0 no regression, 1 a regression, 2 bad usage or input,\n"
+              "3 the race could not finish.",
+          .flags = std::move(flags),
+          .run = [options] { return run(*options); }};
+}
+}  // namespace photofinish::cli

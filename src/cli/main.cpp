@@ -1,0 +1,30 @@
+#include "cli/command.hpp"
+#include "support/error.hpp"
+#include "support/progress.hpp"
+#include "support/wait.hpp"
+
+#include <csignal>
+
+namespace photofinish::cli {
+namespace {
+exit_code fail(const std::exception& error, exit_code code) {
+  progress::say(std::string("error: ") + error.what());
+  return code;
+}
+
+exit_code run(int argc, char** argv) {
+  try {
+    // A closed pipe is then an error to report, not the end of a race that has results to save.
+    std::signal(SIGPIPE, SIG_IGN);
+    catch_interrupts();
+    return parse_and_run({ab_command(), calibrate_command()}, argc, argv);
+  } catch (const bad_input& error) {
+    return fail(error, exit_code::bad_input);
+  } catch (const std::exception& error) {
+    return fail(error, exit_code::could_not_finish);
+  }
+}
+}  // namespace
+}  // namespace photofinish::cli
+
+int main(int argc, char** argv) { return static_cast<int>(photofinish::cli::run(argc, argv)); }

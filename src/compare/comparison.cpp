@@ -1,0 +1,59 @@
+#include "compare/comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace photofinish::compare {
+namespace {
+int urgency(const state_comparison& state) {
+  if (state.is_regression()) return state.status == status::failed ? 0 : 1;
+  if (state.leaves_race_unfinished) return 2;
+  constexpr std::array rest{status::faster,    status::failed,      status::unresolved,
+                            status::only_base, status::only_target, status::skipped};
+  return 3 + static_cast<int>(std::ranges::find(rest, state.status) - rest.begin());
+}
+}  // namespace
+
+const char* name(status of) {
+  return std::array{"slower",    "faster",      "same",    "unresolved",
+                    "only_base", "only_target", "skipped", "failed"}[static_cast<std::size_t>(of)];
+}
+
+const char* name(verdict of) {
+  return std::array{"regression", "improvement", "unchanged",
+                    "unresolved"}[static_cast<std::size_t>(of)];
+}
+
+bool state_comparison::is_regression() const {
+  return status == status::slower || (failed.target && !failed.base && !leaves_race_unfinished);
+}
+
+verdict comparison::verdict() const {
+  if (std::ranges::any_of(states, &state_comparison::is_regression)) return verdict::regression;
+  if (!unfinished.empty()) return verdict::unresolved;
+  if (count(status::faster) > 0) return verdict::improvement;
+  return count(status::unresolved) > 0 ? verdict::unresolved : verdict::unchanged;
+}
+
+std::size_t comparison::count(status wanted) const {
+  return static_cast<std::size_t>(std::ranges::count(states, wanted, &state_comparison::status));
+}
+
+std::size_t comparison::rounds() const {
+  std::size_t most = 0;
+  for (const auto& state : states) most = std::max(most, state.observations.size());
+  return most;
+}
+
+std::vector<const state_comparison*> comparison::by_importance() const {
+  std::vector<const state_comparison*> ordered;
+  ordered.reserve(states.size());
+  for (const auto& state : states) ordered.push_back(&state);
+  std::ranges::stable_sort(ordered, {}, [](const state_comparison* state) {
+    const bool sized = state->status != status::same;
+    return std::pair(urgency(*state), sized ? -std::abs(state->delta.value_or(0)) : 0);
+  });
+  return ordered;
+}
+}  // namespace photofinish::compare

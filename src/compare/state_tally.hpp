@@ -1,0 +1,47 @@
+#pragma once
+
+#include "compare/comparison.hpp"
+#include "stats/sequential_test.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace photofinish::compare {
+/// The rounds of one state so far, and what they amount to.
+class state_tally {
+ public:
+  /// `race_states` counts the states of the whole race, which share its false-alarm rate.
+  state_tally(std::string suite, const results::state_id& id, results::timer_kind timer,
+              double threshold, std::size_t race_states);
+
+  /// Whether it needs another round.
+  bool is_open() const { return m_open; }
+
+  /// Leads must alternate. Judges the state when this round is one of the looks.
+  void add(const results::state_round& round);
+
+  /// The one extra look of a race that ends early. `advice` says what would have let it go on.
+  void close(const std::string& advice);
+
+  state_comparison result() const;
+
+  /// Nothing if that side never ran the state.
+  const std::optional<results::state_run>& run_of(side one) const { return m_runs[one]; }
+
+ private:
+  void end_unmeasured(const results::state_round& round);
+  void look(std::size_t rounds);
+  void explain_unresolved(const std::string& advice);
+  std::vector<double> log_ratios(std::size_t rounds) const;
+  void add_sample_figures(state_comparison& state) const;
+
+  state_comparison m_state;
+  per_side<std::optional<results::state_run>> m_runs;
+  double m_asked_threshold;
+  std::size_t m_race_states;
+  std::optional<stats::test_result> m_latest_test;
+  bool m_open = true;
+};
+}  // namespace photofinish::compare

@@ -1,0 +1,3 @@
+photofinish_add_module(device SOURCES blocking_kernel.cu runtime.cpp stream_timer.cpp USES support)
+target_link_libraries(photofinish_device PUBLIC CUDA::cudart_static)
+photofinish_build_for_all_gpus(photofinish_device)

@@ -1,0 +1,25 @@
+photofinish_add_module(harness USES device protocol SOURCES
+  api/benchmark_base.cpp api/criteria.cpp api/cuda.cpp api/devices.cpp api/named_values.cpp
+  api/state.cpp axes.cpp grid.cpp
+  measure/loops.cpp measure/sampler.cpp measure/stopping_rules.cpp measure/summaries.cpp
+  options/axis_spec.cpp options/flags.cpp options/option_parser.cpp options/selection.cpp
+  output/cells.cpp output/json.cpp output/markdown.cpp output/outputs.cpp
+  run/main_stages.cpp run/race_side.cpp run/session.cpp run/standalone.cpp)
+target_include_directories(photofinish_harness PUBLIC ${PROJECT_SOURCE_DIR}/include)
+
+# What users link: one archive that needs only CUDA.
+add_library(nvbench STATIC)
+foreach(module support results protocol device harness)
+  target_sources(nvbench PRIVATE $<TARGET_OBJECTS:photofinish_${module}>)
+endforeach()
+set_target_properties(nvbench PROPERTIES LINKER_LANGUAGE CXX)
+target_include_directories(nvbench SYSTEM PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(nvbench PUBLIC CUDA::cudart_static Threads::Threads)
+target_compile_features(nvbench PUBLIC cxx_std_17)
+add_library(nvbench::nvbench ALIAS nvbench)
+
+add_library(nvbench_main STATIC main.cpp)
+set_target_properties(nvbench_main PROPERTIES EXPORT_NAME main)
+target_link_libraries(nvbench_main PUBLIC nvbench)
+add_library(nvbench::main ALIAS nvbench_main)

@@ -1,0 +1,72 @@
+#include "harness/measure/stopping_rules.hpp"
+
+#include "stats/estimators.hpp"
+#include "support/error.hpp"
+
+#include <cmath>
+
+namespace photofinish::harness {
+namespace {
+/// Keeps the latest `capacity` values, oldest first.
+void slide(std::vector<double>& window, std::size_t capacity, double value) {
+  if (window.size() == capacity) window.erase(window.begin());
+  window.push_back(value);
+}
+
+/// Stops once enough time is measured and the relative deviation is small, or has stopped moving.
+class stdrel final : public nvbench::stopping_criterion_base {
+ public:
+  stdrel() : stopping_criterion_base("stdrel", {{"max-noise", 0.005}, {"min-time", 0.5}}) {}
+
+ private:
+  void do_initialize() override { m_run = {}; }
+
+  void do_add_measurement(double seconds) override {
+    m_run.moments.add(seconds);
+    if (m_run.moments.count() < 5) return;
+    const double noise = m_run.moments.standard_deviation() / m_run.moments.mean();
+    m_run.undefined_in_a_row = std::isfinite(noise) ? 0 : m_run.undefined_in_a_row + 1;
+    if (std::isfinite(noise)) slide(m_run.noises, 512, noise);
+  }
+
+  bool do_is_finished() override {
+    if (m_run.undefined_in_a_row >= 64) return true;
+    const auto& noises = m_run.noises;
+    if (noises.empty() || m_run.moments.sum() <= m_params.get_float64("min-time")) return false;
+    if (noises.back() < m_params.get_float64("max-noise")) return true;
+    return noises.size() > 64 && m_run.moments.count() % 16 == 0 &&
+           stats::standard_deviation(noises) < 0.05 * stats::mean(noises);
+  }
+
+  struct progress {
+    stats::running_moments moments;
+    std::vector<double> noises;
+    int undefined_in_a_row = 0;
+  };
+  progress m_run;
+};
+
+class sample_count final : public nvbench::stopping_criterion_base {
+ public:
+  sample_count()
+      : stopping_criterion_base("sample-count", {{"target-samples", std::int64_t{100}}}) {}
+
+ private:
+  void do_initialize() override {
+    m_left = m_params.get_int64("target-samples");
+    if (m_left <= 0) throw bad_input("target-samples must be positive");
+  }
+  void do_add_measurement(double /*seconds*/) override { --m_left; }
+  bool do_is_finished() override { return m_left <= 0; }
+
+  std::int64_t m_left = 0;
+};
+}  // namespace
+
+nvbench::criterion_manager::criterion_list built_in_stopping_rules() {
+  nvbench::criterion_manager::criterion_list rules;
+  rules.push_back(std::make_unique<stdrel>());
+  rules.push_back(std::make_unique<sample_count>());
+  return rules;
+}
+}  // namespace photofinish::harness

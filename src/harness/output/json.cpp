@@ -1,0 +1,133 @@
+#include "harness/output/json.hpp"
+
+#include "harness/axes.hpp"
+#include "support/json.hpp"
+#include "support/version.hpp"
+
+#include <nvbench/device_manager.cuh>
+
+// Lists start as null, since that is how NVBench writes an empty one.
+namespace photofinish::harness {
+namespace {
+json meta_json(const std::vector<std::string>& args) {
+  const json format{{"major", 1}, {"minor", 0}, {"patch", 0}, {"string", "1.0.0"}};
+  const json interface{{"major", 0},
+                       {"minor", 1},
+                       {"patch", 0},
+                       {"string", "0.1.0"},
+                       {"git_branch", "photofinish"},
+                       {"git_sha", ""},
+                       {"git_version", version()},
+                       {"git_is_dirty", false}};
+  return {{"argv", args}, {"version", {{"json", format}, {"nvbench", interface}}}};
+}
+
+// NVBench's compare tools need these objects to be equal, so they can gain no key.
+json device_json(const nvbench::device_info& gpu) {
+  return {{"id", gpu.get_id()},
+          {"name", gpu.get_name()},
+          {"sm_version", gpu.get_sm_version()},
+          {"ptx_version", gpu.get_ptx_version()},
+          {"sm_default_clock_rate", gpu.get_sm_default_clock_rate()},
+          {"number_of_sms", gpu.get_number_of_sms()},
+          {"max_blocks_per_sm", gpu.get_max_blocks_per_sm()},
+          {"max_threads_per_sm", gpu.get_max_threads_per_sm()},
+          {"max_threads_per_block", gpu.get_max_threads_per_block()},
+          {"registers_per_sm", gpu.get_registers_per_sm()},
+          {"registers_per_block", gpu.get_registers_per_block()},
+          {"global_memory_size", gpu.get_global_memory_size()},
+          {"global_memory_bus_peak_clock_rate", gpu.get_global_memory_bus_peak_clock_rate()},
+          {"global_memory_bus_width", gpu.get_global_memory_bus_width()},
+          {"global_memory_bus_bandwidth", gpu.get_global_memory_bus_bandwidth()},
+          {"l2_cache_size", gpu.get_l2_cache_size()},
+          {"shared_memory_per_sm", gpu.get_shared_memory_per_sm()},
+          {"shared_memory_per_block", gpu.get_shared_memory_per_block()},
+          {"ecc_state", gpu.get_ecc_state()}};
+}
+
+void add_settings(json& object, const nvbench::detail::settings& settings) {
+  object["min_samples"] = settings.min_samples;
+  object["cold_warmup_runs"] = settings.cold_warmup_runs;
+  object["cold_max_warmup_walltime"] = settings.cold_max_warmup_walltime;
+  object["batch_target_time"] = settings.batch_target_time;
+  object["skip_time"] = settings.skip_time;
+  object["timeout"] = settings.timeout;
+}
+
+json values_json(const nvbench::named_values& values) {
+  json list;
+  for (const auto& name : values.get_names()) {
+    const auto& value = values.get_value(name);
+    list.push_back({{"name", name}, {"type", type_name(value)}, {"value", exact_text(value)}});
+  }
+  return list;
+}
+
+json axis_json(const nvbench::axis& axis) {
+  json values;
+  for (const auto& entry : axis.entries) {
+    json value{{"input_string", entry.input_string}, {"description", entry.description}};
+    if (axis.type == nvbench::axis_type::type) {
+      value["is_active"] = entry.is_active;
+    } else {
+      std::visit([&](const auto& held) { value["value"] = held; }, entry.value);
+    }
+    values.push_back(std::move(value));
+  }
+  return {{"name", axis.name},
+          {"type", type_name(axis.type)},
+          {"flags", axis.is_power_of_two ? "pow2" : ""},
+          {"values", values}};
+}
+
+json summary_json(nvbench::summary figure) {
+  json object{{"tag", figure.get_tag()}};
+  for (const char* key : {"name", "description", "hint", "hide"}) {
+    if (figure.has_value(key)) object[key] = exact_text(figure.get_value(key));
+    figure.remove_value(key);
+  }
+  if (figure.get_size() > 0) object["data"] = values_json(figure);
+  return object;
+}
+
+json state_json(const nvbench::state& state) {
+  json object{{"name", state.get_axis_values_as_string()}};
+  add_settings(object, state.get_settings());
+  const auto& device = state.get_device();
+  object["device"] = device ? json(device->get_id()) : json();
+  object["type_config_index"] = state.get_type_config_index();
+  object["axis_values"] = values_json(state.get_axis_values());
+  json& summaries = object["summaries"];
+  for (const auto& figure : state.get_summaries()) summaries.push_back(summary_json(figure));
+  object["is_skipped"] = state.is_skipped();
+  if (state.is_skipped()) object["skip_reason"] = state.get_skip_reason();
+  if (state.has_failed()) object["is_failed"] = true;
+  return object;
+}
+
+json benchmark_json(const nvbench::benchmark_base& benchmark, std::size_t index) {
+  json object{{"name", benchmark.get_name()}, {"index", index}};
+  add_settings(object, benchmark.get_settings());
+  // Not null when empty, which would stop NVBench's compare tools.
+  json& devices = object["devices"] = json::array();
+  for (const auto& device : benchmark.get_devices()) devices.push_back(device.get_id());
+  json& axes = object["axes"];
+  for (const auto& axis : benchmark.get_axes()) axes.push_back(axis_json(axis));
+  json& states = object["states"] = json::array();
+  for (const auto& state : benchmark.get_states()) states.push_back(state_json(state));
+  return object;
+}
+}  // namespace
+
+std::string json_results(const std::vector<std::string>& args,
+                         const nvbench::benchmark_vector& benchmarks) {
+  json root{{"meta", meta_json(args)}, {"devices", json::array()}, {"benchmarks", json::array()}};
+  for (const auto& device : nvbench::device_manager::get().get_devices()) {
+    root["devices"].push_back(device_json(device));
+  }
+  for (std::size_t index = 0; index < benchmarks.size(); ++index) {
+    root["benchmarks"].push_back(benchmark_json(*benchmarks[index], index));
+  }
+  return json_text(root, 2) + "\n";
+}
+}  // namespace photofinish::harness

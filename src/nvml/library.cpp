@@ -1,0 +1,99 @@
+#include "nvml/library.hpp"
+
+#include "support/format.hpp"
+
+#include <dlfcn.h>
+
+#include <array>
+
+namespace photofinish::nvml {
+namespace {
+// The little of NVML's ABI that we use, so that building needs no toolkit.
+constexpr int success = 0;
+constexpr int insufficient_size = 7;
+constexpr int driver_not_loaded = 9;
+constexpr int function_not_found = 13;
+constexpr int exclusive_process_mode = 3;
+
+struct process_info {
+  unsigned pid;
+  unsigned long long used_memory;
+  unsigned gpu_instance;
+  unsigned compute_instance;
+};
+
+struct utilization {
+  unsigned gpu;
+  unsigned memory;
+};
+}  // namespace
+
+template <typename... Arguments>
+int library::call(const char* function, Arguments... arguments) const {
+  void* const address = m_library == nullptr ? nullptr : ::dlsym(m_library, function);
+  if (address == nullptr) return function_not_found;
+  return reinterpret_cast<int (*)(Arguments...)>(address)(arguments...);
+}
+
+template <typename... Arguments>
+std::string library::text_from(const char* function, Arguments... arguments) const {
+  std::array<char, 128> text{};
+  call(function, arguments..., text.data(), static_cast<unsigned>(text.size() - 1));
+  return text.data();
+}
+
+void* library::handle_of(int gpu) const {
+  void* handle = nullptr;
+  call("nvmlDeviceGetHandleByIndex_v2", static_cast<unsigned>(gpu), &handle);
+  return handle;
+}
+
+library::library() : m_library(::dlopen("libnvidia-ml.so.1", RTLD_NOW)) {
+  if (m_library == nullptr) return;
+  if (const int status = call("nvmlInit_v2"); status != success) {
+    if (status != driver_not_loaded) m_problem = formatted("NVML failed with error {}", status);
+    return;
+  }
+  unsigned count = 0;
+  int cuda = 0;
+  call("nvmlDeviceGetCount_v2", &count);
+  call("nvmlSystemGetCudaDriverVersion", &cuda);
+  for (int index = 0; index < static_cast<int>(count); ++index) {
+    void* const handle = handle_of(index);
+    if (handle == nullptr) continue;  // not ours to use, as under a batch system
+    m_gpus.push_back({.name = text_from("nvmlDeviceGetName", handle),
+                      .index = index,
+                      .uuid = text_from("nvmlDeviceGetUUID", handle),
+                      .driver_version = text_from("nvmlSystemGetDriverVersion"),
+                      .cuda_version = formatted("{}.{}", cuda / 1000, cuda % 1000 / 10)});
+  }
+}
+
+library::~library() { call("nvmlShutdown"); }
+
+std::optional<std::vector<pid_t>> library::compute_processes(int gpu) const {
+  std::vector<process_info> found;
+  unsigned count = 0;
+  int status = insufficient_size;
+  while (status == insufficient_size) {
+    count += 16;  // room for those that start between two calls
+    found.resize(count);
+    status = call("nvmlDeviceGetComputeRunningProcesses_v3", handle_of(gpu), &count, found.data());
+  }
+  if (status != success) return std::nullopt;
+  std::vector<pid_t> processes(count);
+  for (unsigned i = 0; i < count; ++i) processes[i] = static_cast<pid_t>(found[i].pid);
+  return processes;
+}
+
+unsigned library::busy_percent(int gpu) const {
+  utilization rates{};
+  return call("nvmlDeviceGetUtilizationRates", handle_of(gpu), &rates) == success ? rates.gpu : 0;
+}
+
+bool library::allows_one_process_only(int gpu) const {
+  int mode = 0;
+  call("nvmlDeviceGetComputeMode", handle_of(gpu), &mode);
+  return mode == exclusive_process_mode;
+}
+}  // namespace photofinish::nvml

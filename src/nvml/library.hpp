@@ -1,0 +1,45 @@
+#pragma once
+
+#include "results/run.hpp"
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace photofinish::nvml {
+/// NVIDIA's management library, loaded at run time. GPUs go by its index, as in nvidia-smi.
+class library {
+ public:
+  /// With no driver it lists no GPUs, and `problem` is empty.
+  library();
+  library(const library&) = delete;
+  library& operator=(const library&) = delete;
+  ~library();
+
+  /// Why a driver that is installed does not answer.
+  const std::string& problem() const { return m_problem; }
+  const std::vector<results::gpu_description>& gpus() const { return m_gpus; }
+
+  /// Those with a CUDA context. In a container, the ids may be the host's. Nothing if the driver
+  /// will not say.
+  std::optional<std::vector<pid_t>> compute_processes(int gpu) const;
+
+  /// Over the driver's latest sample, which is up to a second old. 0 if it will not say.
+  unsigned busy_percent(int gpu) const;
+
+  bool allows_one_process_only(int gpu) const;
+
+ private:
+  template <typename... Arguments>
+  int call(const char* function, Arguments... arguments) const;
+  template <typename... Arguments>
+  std::string text_from(const char* function, Arguments... arguments) const;
+  void* handle_of(int gpu) const;
+
+  void* m_library;
+  std::string m_problem;
+  std::vector<results::gpu_description> m_gpus;
+};
+}  // namespace photofinish::nvml

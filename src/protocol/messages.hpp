@@ -1,0 +1,91 @@
+#pragma once
+
+#include "results/run.hpp"
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+/// What a race and a linked benchmark say to each other: see docs/protocol.md. The two may be
+/// different releases, so a version's messages never change, except by gaining optional keys.
+namespace photofinish::protocol {
+inline constexpr int oldest_version = 1;
+inline constexpr int newest_version = 1;
+
+/// Set by the race to the number of the socket that the benchmark inherits.
+inline constexpr const char* socket_variable = "PHOTOFINISH_RACE_FD";
+
+struct violation : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// From the benchmark.
+struct hello {
+  int oldest = oldest_version;
+  int newest = newest_version;
+  std::string release;
+};
+struct catalog {
+  std::vector<results::state_id> states;
+  std::vector<std::string> unmatched;  // -b values that name nothing in this program
+};
+struct refusal {
+  std::string reason;
+};
+struct started {
+  std::string gpu;  // empty if there is none, or none was asked for
+};
+struct ready {
+  double seconds_per_sample = 0;  // wall time, the harness's own work included
+};
+struct samples {
+  std::vector<double> seconds;
+};
+struct left {
+  results::state_ending ending;
+  std::string warning;
+};
+
+// From the race.
+struct welcome {
+  int version = newest_version;
+};
+struct start {
+  bool gpu = false;
+};
+struct enter {
+  std::size_t state = 0;  // a position in the catalog
+};
+struct measure {
+  int discarded = 0;
+  int kept = 0;
+};
+struct leave {};
+struct quit {};
+
+using message = std::variant<hello, catalog, refusal, started, ready, samples, left, welcome, start,
+                             enter, measure, leave, quit>;
+
+/// One line of JSON, without the newline.
+std::string encode(const message& content);
+
+/// @throws violation
+message decode(std::string_view line);
+
+const char* type_name(const message& content);
+
+/// @throws violation if `content` is another kind of message.
+template <typename Expected>
+Expected expect(message content) {
+  if (auto* expected = std::get_if<Expected>(&content)) return std::move(*expected);
+  throw violation(std::string("expected '") + type_name(Expected{}) + "' but got '" +
+                  type_name(content) + "'");
+}
+
+/// The newest version that both speak.
+/// @throws violation if there is none.
+int agree_on_version(const hello& greeting);
+}  // namespace photofinish::protocol

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "nvml/library.hpp"
+#include "support/process.hpp"
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace photofinish::race {
+struct gpu_settings {
+  std::optional<int> index;
+  double patience = 30;     // seconds to wait for an idle GPU
+  bool allow_busy = false;  // neither wait nor redo rounds
+};
+
+/// Picks the GPU, and keeps other processes' work out of the result.
+class gpu_guard {
+ public:
+  /// Chooses among those in CUDA_VISIBLE_DEVICES, an idle one if there is any.
+  /// @throws bad_input if the settings name a GPU that is not there.
+  explicit gpu_guard(gpu_settings settings);
+
+  /// Nothing on a machine without one, or where NVML cannot tell.
+  std::optional<results::gpu_description> gpu() const;
+
+  /// Why other users of the GPU would go unnoticed; empty if they would not.
+  const std::string& blind_spot() const { return m_blind_spot; }
+
+  /// Shows a child the chosen GPU alone.
+  environment_changes environment() const;
+  bool allows_one_process_only() const;
+
+  /// Call it while none of our processes runs. It may move to another GPU of the same model.
+  /// @throws cannot_finish if none is idle in time.
+  void wait_until_idle(double budget_end);
+
+  /// Looks out for other processes for as long as it lives.
+  class watch {
+   public:
+    /// `own_processes` is how many of ours use the GPU at once.
+    watch(gpu_guard& guard, std::size_t own_processes);
+    bool was_disturbed() const { return m_disturbed; }
+    /// A last look, once our own processes have gone.
+    bool finish();
+
+   private:
+    gpu_guard* m_guard;
+    std::atomic<bool> m_disturbed = false;
+    std::jthread m_poller;
+  };
+
+ private:
+  /// Empty if it is idle.
+  std::string why_busy(const results::gpu_description& candidate) const;
+  bool choose_idle();
+  bool sees_stranger(std::size_t own_processes);
+  bool is_guarding() const { return !m_candidates.empty() && !m_settings.allow_busy; }
+
+  gpu_settings m_settings;
+  nvml::library m_nvml;
+  std::vector<results::gpu_description> m_candidates;  // the chosen one first
+  std::string m_blind_spot;
+  bool m_has_raced = false;
+  bool m_recognises_our_processes = false;
+};
+}  // namespace photofinish::race

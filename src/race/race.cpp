@@ -1,0 +1,255 @@
+#include "race/race.hpp"
+
+#include "race/host.hpp"
+#include "support/format.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+#include "support/units.hpp"
+
+#include <algorithm>
+
+namespace photofinish::race {
+namespace {
+using compare::state_comparison;
+using results::side;
+
+constexpr int most_redos_in_a_row = 10;
+
+/// Why a race that ran its course still cannot be called finished; empty if it can.
+std::string shortfall(const std::vector<state_comparison>& states) {
+  const auto doubtful = std::ranges::find_if(states, &state_comparison::leaves_race_unfinished);
+  if (doubtful != states.end()) {
+    if (doubtful->status == compare::status::failed) {
+      return describe(doubtful->id) + " hangs, or needs a longer --timeout";
+    }
+    return doubtful->was_judged() ? describe(doubtful->id) + " " + doubtful->reason
+                                  : "the budget is too short to judge; raise --budget";
+  }
+  if (std::ranges::any_of(states, &state_comparison::was_judged) ||
+      std::ranges::any_of(states, &state_comparison::is_regression)) {
+    return "";
+  }
+  return "no state could be compared";
+}
+}  // namespace
+
+double race_settings::step_timeout() const {
+  return timeout.value_or(std::max(5.0, budget / static_cast<double>(stats::fewest_rounds)));
+}
+
+race::race(std::vector<entry> entries, race_settings settings, gpu_guard& guard)
+    : m_settings(std::move(settings)), m_guard(&guard), m_random(m_settings.seed) {
+  for (auto& entered : entries) m_lanes.push_back({.entered = std::move(entered)});
+}
+
+void race::note(const std::string& text) {
+  if (std::ranges::count(m_notes, text) == 0) m_notes.push_back(text);
+}
+
+suites::conditions race::conditions() {
+  return {.budget_end = m_started + m_settings.budget,
+          .timeout = m_settings.step_timeout(),
+          .environment = m_guard->environment(),
+          .one_process_at_a_time = m_settings.in_turn || m_guard->allows_one_process_only(),
+          .note = [this](const std::string& text) { note(text); }};
+}
+
+void race::check_selection(const std::vector<std::vector<std::string>>& unmatched) const {
+  for (const auto& wanted : m_settings.benchmarks) {
+    if (std::ranges::all_of(unmatched,
+                            [&](const auto& names) { return std::ranges::count(names, wanted); })) {
+      throw bad_input(
+          formatted("-b {}: no suite has such a benchmark on either side. A benchmark "
+                    "program shows its own with --list.",
+                    shell_word(wanted)));
+    }
+  }
+}
+
+void race::discover() {
+  std::vector<std::vector<std::string>> unmatched;
+  for (auto& current : m_lanes) {
+    const auto& spec = current.entered.spec;
+    auto found = suites::discover(spec, conditions());
+    current.driver = std::move(found.driver);
+    if (spec.is_command) {
+      found.unmatched = m_settings.benchmarks;
+      std::erase(found.unmatched, spec.name);
+    }
+    unmatched.push_back(std::move(found.unmatched));
+    if (!found.obstacle.empty()) m_unfinished = found.obstacle;
+    for (const auto& state : current.driver->states()) {
+      if (state.position.base && state.position.target) ++m_paired_states;
+    }
+  }
+  check_selection(unmatched);
+
+  for (auto& current : m_lanes) {
+    for (const auto& state : current.driver->states()) {
+      const auto own = current.entered.threshold_for(state.id.benchmark);
+      current.tallies.emplace_back(current.entered.spec.name, state.id, state.timer,
+                                   m_settings.threshold.value_or(own.value_or(default_threshold)),
+                                   m_paired_states);
+    }
+  }
+}
+
+/// False if another process disturbed it. Then none of it counts, not even a failure.
+bool race::try_round(lane& current, const std::vector<std::size_t>& states, side lead) {
+  const bool needs_gpu =
+      current.entered.spec.may_use_gpu && std::ranges::any_of(states, [&](std::size_t state) {
+        return current.driver->states()[state].timer != results::timer_kind::cpu_clock;
+      });
+  if (needs_gpu) m_guard->wait_until_idle(m_started + m_settings.budget);
+  const auto under = conditions();
+  const std::string mode = current.entered.description.mode = current.driver->mode(under);
+  std::optional<gpu_guard::watch> watch;
+  if (needs_gpu) {
+    const auto gpu = m_guard->gpu();
+    if (gpu && m_gpu && gpu->index != m_gpu->index) {
+      note(
+          formatted("The race moved from GPU {} to GPU {}, which was idle. Both sides of a round "
+                    "always shared one.",
+                    m_gpu->index, gpu->index));
+    }
+    m_gpu = gpu;
+    if (!m_guard->blind_spot().empty()) {
+      note(formatted("Other users of the GPU would go unnoticed: {}.", m_guard->blind_spot()));
+    }
+    if (mode == "in_turn" && !m_settings.in_turn) {
+      note("The GPU allows one process at a time, so the sides ran as whole processes in turn.");
+    }
+    watch.emplace(*m_guard, mode == "together" ? 2 : 1);
+  }
+
+  std::vector<std::pair<std::size_t, results::state_round>> finished;
+  const auto deliver = [&](std::size_t state, results::state_round round) {
+    finished.emplace_back(state, std::move(round));
+    progress::flash(formatted("{}Round {}: {} {}/{}, {}", m_settings.progress_prefix, m_round + 1,
+                              current.entered.spec.name, finished.size(), states.size(),
+                              format_duration(now() - m_started)));
+    return !watch || !watch->was_disturbed();
+  };
+  const auto keep_if_undisturbed = [&] {
+    if (watch && watch->finish()) return false;
+    for (const auto& [state, round] : finished) current.tallies[state].add(round);
+    return true;
+  };
+  try {
+    current.driver->run_round({.lead = lead, .states = states, .deliver = deliver}, under);
+  } catch (const cannot_finish&) {
+    keep_if_undisturbed();
+    throw;
+  }
+  return keep_if_undisturbed();
+}
+
+void race::run_lane(lane& current, side lead) {
+  std::vector<std::size_t> states;
+  for (std::size_t state = 0; state < current.tallies.size(); ++state) {
+    if (current.tallies[state].is_open()) states.push_back(state);
+  }
+  if (states.empty()) return;
+  std::ranges::shuffle(states, m_random);
+  for (int redone = 0; !try_round(current, states, lead); ++redone) {
+    if (redone == most_redos_in_a_row) {
+      throw cannot_finish(
+          "no idle GPU: other processes keep using it. To race beside them, use "
+          "--allow-busy-gpu.");
+    }
+    ++m_redone_rounds;
+    progress::say(
+        formatted("Another process used the GPU during round {}; redoing it", m_round + 1));
+  }
+}
+
+std::size_t race::open_states() const {
+  std::size_t open = 0;
+  for (const auto& current : m_lanes) {
+    open += std::ranges::count_if(current.tallies, &compare::state_tally::is_open);
+  }
+  return open;
+}
+
+void race::warn_if_budget_is_short(double round_seconds) const {
+  const auto needed = stats::rounds_to_call_a_change(m_paired_states);
+  const double left = m_started + m_settings.budget - now();
+  const auto affordable =
+      1 + static_cast<std::size_t>(std::clamp(left / round_seconds, 0.0, 100.0));
+  if (affordable >= needed) return;
+  progress::warn(formatted(
+      "the budget of {} allows about {} of every state, but 'same' needs {} and a change {}. "
+      "--budget {:.0f}s would cover that.",
+      format_duration(m_settings.budget), counted(affordable, "round"), stats::fewest_rounds,
+      needed, std::ceil(1.2 * round_seconds * static_cast<double>(needed))));
+}
+
+void race::show_progress() const {
+  progress::step(formatted("{}Round {} done, {}: {} still open", m_settings.progress_prefix,
+                           m_round + 1, format_duration(now() - m_started),
+                           counted(open_states(), "state")));
+}
+
+void race::conclude(const std::string& advice) {
+  for (auto& current : m_lanes) {
+    for (auto& tally : current.tallies) tally.close(advice);
+  }
+  m_concluded = true;
+  m_seconds = now() - m_started;
+}
+
+void race::run(const std::function<void()>& after_each_round) {
+  m_started = now();
+  try {
+    discover();
+    for (; open_states() > 0; ++m_round) {
+      const double round_started = now();
+      for (auto& current : m_lanes) run_lane(current, results::both_sides[m_round % 2]);
+      if (m_round == 0 && open_states() > 0) warn_if_budget_is_short(now() - round_started);
+      show_progress();
+      m_seconds = now() - m_started;
+      after_each_round();
+    }
+    conclude("");
+  } catch (const suites::out_of_budget&) {
+    if (m_round == 0) m_unfinished = "the budget ran out in the first round; raise --budget";
+    conclude("raise --budget");
+  } catch (const cannot_finish& error) {
+    m_unfinished = error.what();
+    conclude("let the race finish");
+  }
+  progress::clear();
+}
+
+compare::comparison race::fill(compare::comparison result) const {
+  result.hardware = describe_host();
+  result.hardware.gpu = m_gpu;
+  result.seed = m_settings.seed;
+  result.threshold = m_settings.threshold.value_or(default_threshold);
+  result.budget = m_settings.budget;
+  result.seconds = m_seconds;
+  result.redone_rounds = m_redone_rounds;
+  result.notes.insert(result.notes.end(), m_notes.begin(), m_notes.end());
+  for (const auto& current : m_lanes) {
+    result.suites.push_back(current.entered.description);
+    for (const auto& tally : current.tallies) result.states.push_back(tally.result());
+  }
+  if (!m_concluded) {
+    result.unfinished = "the race was still running when this was written";
+  } else {
+    result.unfinished = m_unfinished.empty() ? shortfall(result.states) : m_unfinished;
+  }
+  return result;
+}
+
+std::vector<const results::state_run*> race::samples_of(const std::string& suite, side one) const {
+  std::vector<const results::state_run*> runs;
+  for (const auto& current : m_lanes) {
+    if (current.entered.spec.name != suite) continue;
+    for (const auto& tally : current.tallies) {
+      if (const auto& run = tally.run_of(one)) runs.push_back(&*run);
+    }
+  }
+  return runs;
+}
+}  // namespace photofinish::race

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "compare/state_tally.hpp"
+#include "race/gpu_guard.hpp"
+#include "suites/suite.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <random>
+
+namespace photofinish::race {
+inline constexpr double default_threshold = 0.01;
+inline constexpr double default_budget = 600;
+
+struct race_settings {
+  double budget = default_budget;
+  std::optional<double> timeout;    // by default an eighth of the budget, and 5 s at least
+  std::optional<double> threshold;  // overrides the suites' own
+  std::uint64_t seed = 0;
+  bool in_turn = false;
+  std::vector<std::string> benchmarks;  // the values of -b
+  std::string progress_prefix;
+
+  double step_timeout() const;
+};
+
+struct entry {
+  suites::suite_spec spec;
+  compare::suite_description description;
+  std::function<std::optional<double>(const std::string& benchmark)> threshold_for;
+};
+
+/// Runs rounds until every state is settled or the budget ends.
+class race {
+ public:
+  race(std::vector<entry> entries, race_settings settings, gpu_guard& guard);
+
+  /// Whatever ends the race early, it keeps its finished results and says why.
+  /// @throws bad_input if a side refuses the selection.
+  void run(const std::function<void()>& after_each_round);
+
+  /// Adds the states, the suites, the notes and the race's own figures to `result`.
+  compare::comparison fill(compare::comparison result) const;
+
+  std::vector<const results::state_run*> samples_of(const std::string& suite,
+                                                    results::side one) const;
+
+ private:
+  struct lane {
+    entry entered;
+    std::unique_ptr<suites::suite> driver;
+    std::vector<compare::state_tally> tallies;  // one for each of the driver's states
+  };
+
+  suites::conditions conditions();
+  void discover();
+  void check_selection(const std::vector<std::vector<std::string>>& unmatched) const;
+  void run_lane(lane& current, results::side lead);
+  bool try_round(lane& current, const std::vector<std::size_t>& states, results::side lead);
+  void warn_if_budget_is_short(double round_seconds) const;
+  void show_progress() const;
+  void conclude(const std::string& advice);
+  void note(const std::string& text);
+  std::size_t open_states() const;
+
+  std::vector<lane> m_lanes;
+  race_settings m_settings;
+  gpu_guard* m_guard;
+  std::mt19937_64 m_random;
+  std::optional<results::gpu_description> m_gpu;  // once a round has needed it
+  std::vector<std::string> m_notes;
+  std::string m_unfinished;
+  bool m_concluded = false;
+  std::size_t m_paired_states = 0;
+  std::size_t m_round = 0;
+  std::size_t m_redone_rounds = 0;
+  double m_started = 0;
+  double m_seconds = 0;
+};
+}  // namespace photofinish::race

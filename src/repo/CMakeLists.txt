@@ -1,0 +1,1 @@
+photofinish_add_module(repo SOURCES checkout.cpp git.cpp repository.cpp USES support)

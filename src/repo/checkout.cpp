@@ -1,0 +1,103 @@
+#include "repo/checkout.hpp"
+
+#include "support/text.hpp"
+
+namespace photofinish::repo {
+namespace {
+// Present only while the files are exactly those of the index.
+constexpr const char* intact_marker = "photofinish-intact";
+}  // namespace
+
+checkout::checkout(const repository& user, fs::path folder)
+    : m_user(&user), m_folder(std::move(folder)) {
+  if (!fs::exists(own(intact_marker))) create();
+  copy_names_from_user();
+}
+
+void checkout::create() const {
+  fs::remove_all(m_folder);
+  fs::create_directories(m_folder);
+  const auto format = m_user->commands().run({"rev-parse", "--show-object-format"});
+  git{.directory = m_folder}.run({"init", "--quiet", "--template=", "--object-format=" + format});
+}
+
+void checkout::copy_names_from_user() const {
+  write_file(own("objects/info/alternates"), m_user->git_path("objects").string() + "\n");
+  const auto tags =
+      m_user->commands().run({"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"});
+  write_file(own("packed-refs"), tags.empty() ? "" : tags + "\n");
+  fs::remove(own("shallow"));
+  if (const auto shallow = m_user->git_path("shallow"); fs::exists(shallow)) {
+    fs::copy_file(shallow, own("shallow"));
+  }
+}
+
+git checkout::borrowed_git(const fs::path& index) const {
+  git borrowed = m_user->commands();
+  borrowed.environment["GIT_OBJECT_DIRECTORY"] = own("objects");
+  borrowed.environment["GIT_INDEX_FILE"] = index;
+  return borrowed;
+}
+
+std::string checkout::snapshot_working_tree(const std::string& head) const {
+  // A copy of the user's index spares hashing every file. Its time stamp tells git which entries
+  // are too recent to trust, so the copy keeps it.
+  const auto index = own("snapshot-index");
+  fs::remove(index);
+  fs::remove(own("snapshot-index.lock"));
+  if (const auto original = m_user->git_path("index"); fs::exists(original)) {
+    const auto written = fs::last_write_time(original);
+    fs::copy_file(original, index);
+    fs::last_write_time(index, written);
+  }
+  git snapshot = borrowed_git(index);
+  snapshot.run({"add", "--all"});
+  const auto tree = snapshot.run({"write-tree"});
+  if (tree == tree_of(head)) return head;
+
+  // Fixed, so that the same edits always give the same commit.
+  for (const std::string role : {"GIT_AUTHOR_", "GIT_COMMITTER_"}) {
+    snapshot.environment[role + "NAME"] = "photofinish";
+    snapshot.environment[role + "EMAIL"] = "";
+    snapshot.environment[role + "DATE"] = "2000-01-01T00:00:00Z";
+  }
+  return snapshot.run({"commit-tree", "--no-gpg-sign", "-p", head, "-m", "Working tree", tree});
+}
+
+std::string checkout::tree_of(const std::string& commit) const {
+  return borrowed_git(own("index")).run({"rev-parse", commit + "^{tree}"});
+}
+
+void checkout::write_files(const std::string& commit) const {
+  git writer = borrowed_git(own("index"));
+  writer.environment["GIT_DIR"] = m_user->commands().run({"rev-parse", "--absolute-git-dir"});
+  writer.environment["GIT_WORK_TREE"] = m_folder;
+  writer.directory = m_folder;
+  // Without a refresh, a file that was only touched would be rewritten, and then rebuilt.
+  writer.attempt({"update-index", "-q", "--refresh"});
+  writer.run({"read-tree", "--reset", "-u", commit});
+  write_file(own("HEAD"), commit + "\n");
+}
+
+file_changes checkout::move_to(const std::string& commit) const {
+  file_changes changes{.started_afresh = !fs::remove(own(intact_marker))};
+  const auto listing =
+      borrowed_git(own("index"))
+          .run({"diff-index", "--cached", "-R", "--name-status", "-z", commit, "--"});
+  const auto fields = split(listing, '\0');
+  for (std::size_t status = 0; status + 1 < fields.size(); status += 2) {
+    if (fields[status] == "D") changes.removed_any = true;
+    changes.paths.push_back(fields[status + 1]);
+  }
+  write_files(commit);
+  write_file(own(intact_marker), "");
+  return changes;
+}
+
+bool checkout::differs_under(const std::vector<std::string>& globs, const std::string& from,
+                             const std::string& to) const {
+  std::vector<std::string> arguments{"diff-tree", "-r", "--name-only", from, to, "--"};
+  for (const auto& glob : globs) arguments.push_back(":(glob)" + glob);
+  return !borrowed_git(own("index")).run(arguments).empty();
+}
+}  // namespace photofinish::repo

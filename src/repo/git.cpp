@@ -1,0 +1,46 @@
+#include "repo/git.hpp"
+
+#include "support/format.hpp"
+#include "support/text.hpp"
+
+namespace photofinish::repo {
+environment_changes without_git_variables() {
+  environment_changes changes;
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
+                           "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}) {
+    changes[name] = std::nullopt;
+  }
+  return changes;
+}
+
+captured git::capture(const std::vector<std::string>& arguments) const {
+  command program{.arguments = {"git", "--no-optional-locks"},
+                  .directory = directory,
+                  .environment = environment};
+  // Each of these would write into the user's repository, or leave files out of our checkout.
+  for (const char* setting : {"core.hooksPath=/dev/null", "core.fsmonitor=false",
+                              "core.splitIndex=false", "core.sparseCheckout=false",
+                              "core.safecrlf=false", "submodule.recurse=false", "gc.auto=0"}) {
+    program.arguments.insert(program.arguments.end(), {"-c", setting});
+  }
+  program.arguments.insert(program.arguments.end(), arguments.begin(), arguments.end());
+
+  auto result = run_and_capture(program);
+  if (result.status.start_error != 0) throw cannot_finish("git " + result.status.describe());
+  if (result.output.ends_with('\n')) result.output.pop_back();
+  return result;
+}
+
+std::string git::run(const std::vector<std::string>& arguments) const {
+  auto result = capture(arguments);
+  if (result.status.succeeded()) return std::move(result.output);
+  throw cannot_finish(formatted("git {} {}: {}", arguments.front(), result.status.describe(),
+                                trimmed(result.errors)));
+}
+
+std::optional<std::string> git::attempt(const std::vector<std::string>& arguments) const {
+  auto result = capture(arguments);
+  if (!result.status.succeeded()) return std::nullopt;
+  return std::move(result.output);
+}
+}  // namespace photofinish::repo

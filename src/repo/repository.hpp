@@ -1,0 +1,50 @@
+#pragma once
+
+#include "repo/git.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace photofinish::repo {
+/// Where a line of work left the branch that it is meant for.
+struct fork_point {
+  std::string branch;
+  std::string commit;
+  std::size_t commits_behind = 0;
+};
+
+/// The user's repository. Nothing here writes to it.
+class repository {
+ public:
+  /// @throws bad_input if `inside` is not in a git working tree.
+  explicit repository(const fs::path& inside);
+
+  const fs::path& root() const { return m_git.directory; }
+  const git& commands() const { return m_git; }
+
+  /// A file or folder of git's own, such as "index" or "objects".
+  fs::path git_path(const std::string& name) const;
+
+  /// @throws bad_input if the ref names no commit.
+  std::string commit_of(const std::string& ref) const;
+
+  /// Empty when HEAD is detached.
+  std::string current_branch() const;
+
+  /// @throws bad_input if the two share no history.
+  fork_point fork_point_from(const std::string& branch, const std::string& commit) const;
+
+  /// The same from upstream main. Given `upstream`, a URL or its OWNER/NAME ending, that is the
+  /// remote; otherwise it is the remote whose main branch `commit` left most recently.
+  /// @throws bad_input if there is no such branch.
+  fork_point fork_point_from_main(const std::string& upstream, const std::string& commit) const;
+
+ private:
+  std::optional<std::string> find_commit(const std::string& ref) const;
+  std::optional<std::string> main_branch_of(const std::string& remote) const;
+  std::vector<std::string> main_branches(const std::string& upstream) const;
+
+  git m_git;
+};
+}  // namespace photofinish::repo

@@ -1,0 +1,1 @@
+photofinish_add_module(results SOURCES run.cpp USES support)

@@ -1,0 +1,41 @@
+#include "results/run.hpp"
+
+#include "support/text.hpp"
+#include "support/units.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace photofinish::results {
+std::string label(const axis_value& axis) {
+  const auto number = parse_integer(axis.value).value_or(0);
+  const auto bits = static_cast<std::uint64_t>(number);
+  if (number < 4096 || !std::has_single_bit(bits)) return axis.value;
+  return "2^" + std::to_string(std::countr_zero(bits));
+}
+
+std::string describe_axes(const state_id& id) {
+  std::vector<std::string> parts;
+  parts.reserve(id.axes.size());
+  for (const auto& axis : id.axes) parts.push_back(axis.name + "=" + label(axis));
+  return join(parts, " ");
+}
+
+std::string describe(const state_id& id) {
+  return id.axes.empty() ? id.benchmark : id.benchmark + " " + describe_axes(id);
+}
+
+state_id matching_key(state_id id) {
+  std::ranges::sort(id.axes);
+  return id;
+}
+
+const char* metric_name(timer_kind timer) {
+  return std::array{"gpu_time", "cpu_time", "wall_time"}[static_cast<std::size_t>(timer)];
+}
+
+const char* name(state_status status) {
+  return std::array{"measured", "skipped", "failed"}[static_cast<std::size_t>(status)];
+}
+}  // namespace photofinish::results

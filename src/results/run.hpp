@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// What one program measured.
+namespace photofinish::results {
+struct axis_value {
+  std::string name;
+  std::string value;
+
+  auto operator<=>(const axis_value&) const = default;
+};
+
+/// The value as people read it: "2^20" for 1048576.
+std::string label(const axis_value& axis);
+
+struct state_id {
+  std::string benchmark;
+  std::vector<axis_value> axes;
+  std::optional<int> device;  // none when it is not timed on a GPU
+
+  auto operator<=>(const state_id&) const = default;
+};
+
+/// "T=F32 items=2^20"
+std::string describe_axes(const state_id& id);
+
+/// "copy T=F32 items=2^20"
+std::string describe(const state_id& id);
+
+/// Equal for one state in two programs, whatever the order in which they declare its axes.
+state_id matching_key(state_id id);
+
+enum class timer_kind { cuda_events, cpu_clock, whole_process };
+
+/// "gpu_time", "cpu_time" or "wall_time".
+const char* metric_name(timer_kind timer);
+
+enum class state_status { measured, skipped, failed };
+const char* name(state_status status);
+
+/// How a state ended, and what it says of its own work.
+struct state_ending {
+  state_status status = state_status::measured;
+  std::string reason;
+  std::uint64_t elements = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// The blocks of samples, in seconds, that one process took of one state.
+using round_samples = std::vector<std::vector<double>>;
+
+struct state_run {
+  state_id id;
+  timer_kind timer = timer_kind::cpu_clock;
+  state_ending ending;
+  std::vector<round_samples> rounds;
+};
+
+struct gpu_description {
+  std::string name;
+  int index = 0;
+  std::string uuid;
+  std::string driver_version;
+  std::string cuda_version;
+};
+
+struct machine {
+  std::optional<gpu_description> gpu;
+  std::string cpu_name;
+  std::string cpu_vendor;
+  std::string architecture;
+  unsigned cpu_cores = 0;
+};
+}  // namespace photofinish::results

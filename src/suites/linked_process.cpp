@@ -1,0 +1,136 @@
+#include "suites/linked_process.hpp"
+
+#include "support/format.hpp"
+#include "support/keeper.hpp"
+
+#include <algorithm>
+
+namespace photofinish::suites {
+namespace {
+constexpr double longest_exit_seconds = 5;
+
+command invited(command program) {
+  program.environment[protocol::socket_variable] = std::to_string(keeper::inherited_descriptor);
+  return program;
+}
+}  // namespace
+
+linked_process::linked_process(const suite_spec& spec, side one, const conditions& under)
+    : linked_process(spec, one, under, connected_sockets()) {}
+
+linked_process::linked_process(const suite_spec& spec, side one, const conditions& under,
+                               std::pair<descriptor, descriptor> sockets)
+    : m_spec(&spec),
+      m_side(one),
+      m_under(&under),
+      m_log(open_for_appending(spec.logs[one])),
+      m_log_start(size_of(m_log)),
+      m_child(invited(command_for(spec, one, under)),
+              {.output = m_log.get(), .errors = m_log.get(), .inherited = sockets.second.get()}),
+      m_channel(std::move(sockets.first)) {}
+
+void linked_process::note(const std::string& text) const {
+  m_under->note(formatted("Suite {}, on {}: {}", m_spec->name, name(m_side), text));
+}
+
+protocol::message linked_process::next_message(const std::string& doing) {
+  const double asked = now();
+  const double deadline = step_deadline(*m_under);
+  try {
+    auto message = m_channel.receive(deadline);
+    m_state.longest_step = std::max(m_state.longest_step, now() - asked);
+    return message;
+  } catch (const protocol::no_answer&) {
+    throw_late(*m_under, doing);
+  } catch (const protocol::closed&) {
+    const auto status = m_child.wait_until(deadline);
+    if (!status) throw_late(*m_under, doing);
+    throw side_failure(describe_end(*status, m_spec->logs[m_side], m_log_start));
+  } catch (const protocol::violation& error) {
+    throw side_failure(formatted("broke the protocol while {}: {}", doing, error.what()));
+  }
+}
+
+/// Nothing if the state ended instead, as it does when the benchmark skips it or throws.
+template <typename Expected>
+std::optional<Expected> linked_process::receive(const std::string& doing) {
+  auto message = next_message(doing);
+  if (const auto* left = std::get_if<protocol::left>(&message); left && m_inside_state) {
+    m_inside_state = false;
+    m_state.ending = left->ending;
+    if (!left->warning.empty()) note(left->warning);
+    return std::nullopt;
+  }
+  if (const auto* refusal = std::get_if<protocol::refusal>(&message)) {
+    throw bad_input(formatted("suite {}, on {}: {}", m_spec->name, name(m_side), refusal->reason));
+  }
+  if (auto* expected = std::get_if<Expected>(&message)) return std::move(*expected);
+  throw side_failure(
+      formatted("broke the protocol while {}: it said '{}'", doing, protocol::type_name(message)));
+}
+
+std::optional<protocol::catalog> linked_process::greet() {
+  protocol::hello greeting;
+  try {
+    greeting = receive<protocol::hello>("starting").value_or(greeting);
+  } catch (const side_failure&) {
+    const auto status = m_child.wait_until(now());
+    if (status && status->succeeded()) return std::nullopt;
+    throw;
+  }
+  try {
+    m_channel.send(protocol::welcome{.version = protocol::agree_on_version(greeting)});
+  } catch (const protocol::violation& error) {
+    throw cannot_finish(formatted("suite {}, on {}: {}", m_spec->name, name(m_side), error.what()));
+  }
+  return receive<protocol::catalog>("listing its states");
+}
+
+void linked_process::ask_to_start(bool gpu) { m_channel.send(protocol::start{.gpu = gpu}); }
+
+void linked_process::await_start() { receive<protocol::started>("starting CUDA"); }
+
+std::optional<double> linked_process::enter(std::size_t position) {
+  m_state = {};
+  m_inside_state = true;
+  m_channel.send(protocol::enter{.state = position});
+  const auto ready = receive<protocol::ready>("setting up");
+  return ready ? std::optional(ready->seconds_per_sample) : std::nullopt;
+}
+
+void linked_process::take_block(const stats::block_plan& plan) {
+  if (!m_inside_state) return;
+  m_channel.send(protocol::measure{.discarded = plan.discarded, .kept = plan.kept});
+  auto block = receive<protocol::samples>("being timed");
+  if (!block) return;
+  if (std::ssize(block->seconds) != plan.kept) {
+    throw side_failure("broke the protocol: it sent the wrong number of samples");
+  }
+  m_state.blocks.push_back(std::move(block->seconds));
+}
+
+results::side_round linked_process::leave() {
+  if (m_inside_state) {
+    m_channel.send(protocol::leave{});
+    receive<protocol::left>("cleaning up");
+  } else if (m_state.ending.status == results::state_status::measured) {
+    // Its blocks would not pair with the other side's.
+    m_state.ending = {.status = results::state_status::failed,
+                      .reason = "its launcher threw, and the benchmark caught the exception"};
+  }
+  return m_state;
+}
+
+void linked_process::ask_to_quit() { m_channel.send(protocol::quit{}); }
+
+void linked_process::await_exit() {
+  m_log_start = size_of(m_log);
+  const auto status =
+      m_child.wait_until(std::min(now() + longest_exit_seconds, m_under->budget_end));
+  if (!status && now() < m_under->budget_end) {
+    note("it hung at exit, after complete results, and was stopped.");
+  } else if (status && !status->succeeded()) {
+    note(formatted("it {} at exit, after complete results.", status->describe()));
+  }
+}
+}  // namespace photofinish::suites

@@ -1,0 +1,145 @@
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
+namespace photofinish {
+namespace {
+bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+bool is_alphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
+bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+
+std::size_t offset_of_character(std::string_view text, std::size_t index) {
+  for (std::size_t offset = 0; offset < text.size(); ++offset) {
+    if (starts_character(text[offset]) && index-- == 0) return offset;
+  }
+  return text.size();
+}
+
+/// Levenshtein's, ignoring case.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char c : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const bool equal = std::tolower(c) == std::tolower(static_cast<unsigned char>(to[i - 1]));
+      const auto best = std::min({row[i] + 1, row[i - 1] + 1, diagonal + (equal ? 0 : 1)});
+      diagonal = std::exchange(row[i], best);
+    }
+  }
+  return row.back();
+}
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blank = " \t\r\n";
+  const auto first = text.find_first_not_of(blank);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blank) - first + 1);
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  while (!text.empty()) {
+    const auto end = std::min(text.find(separator), text.size());
+    parts.emplace_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string joined;
+  for (const auto& part : parts) {
+    if (&part != parts.data()) joined += separator;
+    joined += part;
+  }
+  return joined;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+std::string not_among(std::string_view kind, std::string_view name,
+                      const std::vector<std::string>& known) {
+  constexpr std::size_t most_listed = 12;
+  auto message = "there is no " + std::string(kind) + " '" + std::string(name) + "'.";
+  const auto distance = [&](const std::string& other) { return edit_distance(name, other); };
+  const auto closest = std::ranges::min_element(known, {}, distance);
+  if (closest == known.end()) return message;
+  if (distance(*closest) <= (name.size() + 2) / 3 && distance(*closest) < name.size()) {
+    return message + " Did you mean '" + *closest + "'?";
+  }
+  return known.size() > most_listed ? message
+                                    : message + " Choose from: " + join(known, ", ") + ".";
+}
+
+std::string printable(std::string_view text) {
+  std::string clean(text);
+  std::ranges::replace_if(clean, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  return clean;
+}
+
+std::size_t display_width(std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+}
+
+std::string shortened(std::string_view text, std::size_t width) {
+  const auto length = display_width(text);
+  if (length <= width) return std::string(text);
+  const auto head = (width - 1) / 2;
+  const auto tail = width - 1 - head;
+  return std::string(text.substr(0, offset_of_character(text, head))) + "…" +
+         std::string(text.substr(offset_of_character(text, length - tail)));
+}
+
+std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
+  std::vector<std::string> lines;
+  for (const auto& word : split(text, ' ')) {
+    if (lines.empty() || display_width(lines.back()) + 1 + display_width(word) > width) {
+      lines.push_back(word);
+    } else {
+      lines.back() += " " + word;
+    }
+  }
+  return lines;
+}
+
+std::string shell_word(std::string_view text) {
+  const auto plain = [](char c) { return is_alphanumeric(c) || is_one_of(c, "_-./:=,+@%"); };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return word + "'";
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted(words.size());
+  std::ranges::transform(words, quoted.begin(), shell_word);
+  return join(quoted, " ");
+}
+
+std::string markdown_text(std::string_view text) {
+  const std::string line = printable(text);
+  std::string escaped;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    // An underscore inside a word means nothing to Markdown, and names are full of them.
+    const bool inside_word = at > 0 && at + 1 < line.size() && is_alphanumeric(line[at - 1]) &&
+                             is_alphanumeric(line[at + 1]);
+    if (is_one_of(line[at], "\\`*[]<>|&~$#") || (line[at] == '_' && !inside_word)) escaped += '\\';
+    escaped += line[at];
+  }
+  return escaped;
+}
+
+std::string markdown_code(std::string_view text) {
+  std::string fence = "`";
+  while (text.find(fence) != std::string_view::npos) fence += '`';
+  const std::string margin = fence.size() > 1 || text.empty() ? " " : "";
+  return fence + margin + printable(text) + margin + fence;
+}
+}  // namespace photofinish

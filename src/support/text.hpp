@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace photofinish {
+std::string_view trimmed(std::string_view text);
+
+/// Empty text has no parts, and a final separator adds none.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// "1 state", "2 states".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// "there is no axis 'n'. Did you mean 'N'?", or with the known names when none is close.
+std::string not_among(std::string_view kind, std::string_view name,
+                      const std::vector<std::string>& known);
+
+/// Control characters become spaces, so that users' text cannot drive a terminal or break a line.
+std::string printable(std::string_view text);
+
+/// In characters, not bytes.
+std::size_t display_width(std::string_view text);
+
+/// Cut to `width` characters by dropping the middle, since names differ at either end.
+std::string shortened(std::string_view text, std::size_t width);
+
+/// Lines of at most `width` characters, broken at spaces; a longer word keeps its own line.
+std::vector<std::string> wrapped(std::string_view text, std::size_t width);
+
+/// One word for a POSIX shell.
+std::string shell_word(std::string_view text);
+std::string shell_line(const std::vector<std::string>& words);
+
+/// Text that Markdown shows as it is, in a paragraph or a table cell.
+std::string markdown_text(std::string_view text);
+std::string markdown_code(std::string_view text);
+}  // namespace photofinish

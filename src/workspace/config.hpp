@@ -1,0 +1,45 @@
+#pragma once
+
+#include "support/files.hpp"
+#include "workspace/thresholds.hpp"
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// photofinish.toml, which docs/configuration.md describes. An empty string is an absent key.
+namespace photofinish::workspace {
+inline constexpr const char* config_name = "photofinish.toml";
+
+struct build_config {
+  std::string require;
+  std::string configure;
+  std::string command;
+};
+
+struct suite_config {
+  std::string name;
+  std::string executable;  // exactly one of these two is set
+  std::string command;
+  std::vector<std::string> args;
+  std::map<std::string, std::string> env;
+  std::string cwd;
+  std::vector<std::string> targets;
+  std::vector<std::string> paths;
+  std::vector<std::string> skim;
+  threshold_rules thresholds;
+  bool gpu = true;
+};
+
+struct config {
+  std::string base;
+  std::string upstream;
+  build_config build;
+  std::vector<suite_config> suites;
+};
+
+/// These throw bad_input, naming the line and the cause.
+config parse_config(std::string_view text);
+config read_config(const fs::path& source_folder);
+}  // namespace photofinish::workspace

@@ -1,0 +1,19 @@
+#include "workspace/thresholds.hpp"
+
+#include "support/pattern.hpp"
+
+#include <algorithm>
+
+namespace photofinish::workspace {
+void threshold_rules::add(const std::string& pattern, double fraction) {
+  m_rules.push_back({.matches = whole_name_matcher(pattern), .fraction = fraction});
+}
+
+std::optional<double> threshold_rules::find(const std::string& benchmark) const {
+  std::optional<double> largest;
+  for (const auto& [matches, fraction] : m_rules) {
+    if (matches(benchmark)) largest = std::max(largest.value_or(0), fraction);
+  }
+  return largest;
+}
+}  // namespace photofinish::workspace
