@@ -1,0 +1,49 @@
+# The Debian package installs pytest for the system's Python, whichever comes first on the PATH.
+PYTEST ?= $(shell command -v pytest-3 || echo python3 -m pytest)
+PREFIX ?= $(HOME)/.local
+JOBS ?= $(shell nproc)
+
+.PHONY: build install demo test test-build lint format gpu-bundle gpu-check bench clean
+.NOTPARALLEL:
+
+build:
+	@scripts/install-packages build
+	cmake --preset default --log-level=WARNING -DPHOTOFINISH_BUILD_TESTS=OFF
+	cmake --build --preset default --parallel $(JOBS)
+	@cmake --install build --prefix build/prefix >/dev/null
+
+install: build
+	cmake --install build --prefix "$(PREFIX)"
+
+demo: build
+	python3 -m scripts.demo build
+
+test-build:
+	@scripts/install-packages build test
+	cmake --preset tests --log-level=WARNING $(CMAKE_OPTIONS)
+	cmake --build --preset tests --parallel $(JOBS)
+	@cmake --install build --prefix build/prefix >/dev/null
+
+test: test-build
+	ctest --preset tests --parallel $(JOBS)
+	$(PYTEST)
+
+lint: test-build
+	@scripts/install-packages lint
+	scripts/lint
+
+format:
+	@scripts/install-packages lint
+	scripts/lint --format
+
+gpu-bundle: test-build
+	scripts/pack-gpu-bundle
+
+gpu-check: gpu-bundle
+	build/gpu-bundle/run tests sanitizer
+
+bench: gpu-bundle
+	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate
+
+clean:
+	rm -rf build
