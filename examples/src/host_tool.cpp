@@ -7,8 +7,8 @@ int main(int argc, char** argv) {
   namespace host = example::host;
   const std::string job = argc == 2 ? argv[1] : "";
   constexpr std::size_t side = 512;
-  constexpr int repeats = 24;
-  const auto in = host::test_values(job == "series" ? 2048 : side * side);
+  constexpr int repeats = 8;
+  const auto in = host::test_values(job == "series" ? 1024 : side * side);
   auto out = in;
 
   std::uint64_t result = 0;

@@ -92,7 +92,7 @@ void state_tally::add(const results::state_round& round) {
     return;
   }
 
-  const auto log_ratio = round.alive_together ? stats::paired_log_ratio : stats::median_log_ratio;
+  const auto log_ratio = round.interleaved ? stats::paired_log_ratio : stats::median_log_ratio;
   m_state.observations.push_back(
       {.lead = round.lead, .log_ratio = log_ratio(base->blocks, target->blocks)});
   const auto rounds = m_state.observations.size();
@@ -222,6 +222,10 @@ state_comparison state_tally::result() const {
   if (const auto tail = stats::moved_tail(samples_by_round(*m_runs.base),
                                           samples_by_round(*m_runs.target), state.threshold)) {
     state.tail = per_side<double>{.base = tail->base * base, .target = tail->target * target};
+    // A tail that goes the way of a reported change is no news.
+    if (state.is_change() && (state.tail->target > state.tail->base) == (delta > 0)) {
+      state.tail.reset();
+    }
   }
   return state;
 }

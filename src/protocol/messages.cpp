@@ -27,7 +27,7 @@ void keys(auto& key, left& m) {
   key("bytes", m.ending.bytes)("warning", m.warning);
 }
 void keys(auto& key, welcome& m) { key("version", m.version); }
-void keys(auto& key, start& m) { key("gpu", m.gpu); }
+void keys(auto& key, start& m) { key("gpu", m.gpu)("cpu", m.cpu); }
 void keys(auto& key, enter& m) { key("state", m.state); }
 void keys(auto& key, measure& m) { key("discarded", m.discarded)("kept", m.kept); }
 void keys(auto& /*key*/, leave& /*m*/) {}

@@ -55,6 +55,7 @@ struct welcome {
 };
 struct start {
   bool gpu = false;
+  int cpu = -1;  // where both sides begin each turn, since cores differ in speed
 };
 struct enter {
   std::size_t state = 0;  // a position in the catalog

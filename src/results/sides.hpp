@@ -33,7 +33,7 @@ struct side_round {
 
 struct state_round {
   side lead = side::base;
-  bool alive_together = false;                // else they ran as whole processes in turn
+  bool interleaved = false;                   // else one side took all its blocks before the other
   per_side<std::optional<side_round>> sides;  // none where the state does not exist
 };
 }  // namespace photofinish::results

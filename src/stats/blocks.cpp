@@ -10,6 +10,11 @@ namespace {
 constexpr double seconds_per_round = 1;
 constexpr double nanosecond = 1e-9;
 
+// A round costs half a second to start on a GPU, so spending this much on more samples is cheap
+// beside the extra rounds that a short, jittery state would need.
+constexpr double spare_seconds = 0.04;
+constexpr block_plan short_state_plan{.blocks = 4, .discarded = 1, .kept = 25};
+
 constexpr std::array sample_plans{
     block_plan{.blocks = 4, .discarded = 1, .kept = 5},
     block_plan{.blocks = 4, .discarded = 1, .kept = 3},
@@ -26,10 +31,13 @@ constexpr std::array process_plans{
     block_plan{.blocks = 1, .discarded = 0, .kept = 1},
 };
 
+double cost_of(const block_plan& plan, double seconds_per_sample) {
+  return 2 * plan.blocks * (plan.discarded + plan.kept) * seconds_per_sample;
+}
+
 block_plan fullest_that_fits(std::span<const block_plan> plans, double seconds_per_sample) {
   for (const auto& plan : plans) {
-    const int samples = 2 * plan.blocks * (plan.discarded + plan.kept);
-    if (samples * seconds_per_sample <= seconds_per_round) return plan;
+    if (cost_of(plan, seconds_per_sample) <= seconds_per_round) return plan;
   }
   return plans.back();
 }
@@ -41,6 +49,7 @@ double log_ratio(double base, double target) {
 }  // namespace
 
 block_plan plan_blocks(double seconds_per_sample) {
+  if (cost_of(short_state_plan, seconds_per_sample) <= spare_seconds) return short_state_plan;
   return fullest_that_fits(sample_plans, seconds_per_sample);
 }
 

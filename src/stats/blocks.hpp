@@ -31,7 +31,7 @@ std::vector<double> all_samples(std::span<const block> blocks);
 /// For sides that took turns: the median, over adjacent blocks, of ln(target / base).
 double paired_log_ratio(std::span<const block> base, std::span<const block> target);
 
-/// For sides that ran as whole processes: ln(target / base) of their medians.
+/// For sides that ran one after the other: ln(target / base) of their medians.
 double median_log_ratio(std::span<const block> base, std::span<const block> target);
 
 /// An upper bound on the timer's step: the least gap between unequal samples, 0 if all are equal.

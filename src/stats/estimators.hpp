@@ -47,11 +47,11 @@ inline double median(std::span<const double> values) {
   return std::midpoint(ordered[(ordered.size() - 1) / 2], ordered[ordered.size() / 2]);
 }
 
-/// The mean without the lowest and the highest value, if that leaves any.
+/// The mean without the lowest and the highest fifth: of three to five values, one at each end.
 inline double trimmed_mean(std::span<const double> values) {
-  if (values.size() < 3) return mean(values);
   const auto ordered = sorted(values);
-  return mean(std::span(ordered).subspan(1, ordered.size() - 2));
+  const auto cut = (ordered.size() + 2) / 5;
+  return mean(std::span(ordered).subspan(cut, ordered.size() - 2 * cut));
 }
 
 /// Mean and deviation of a growing sample, by Welford's update.

@@ -33,7 +33,7 @@ void command_suite::run_once(side one, bool keep_output, const conditions& under
 }
 
 void command_suite::run_round(const round_plan& plan, const conditions& under) {
-  results::state_round round{.lead = plan.lead};
+  results::state_round round{.lead = plan.lead, .interleaved = true};
   for (const auto one : results::both_sides) {
     if (m_spec.programs[one]) round.sides[one].emplace();
   }

@@ -86,7 +86,7 @@ std::optional<protocol::catalog> linked_process::greet() {
   return receive<protocol::catalog>("listing its states");
 }
 
-void linked_process::ask_to_start(bool gpu) { m_channel.send(protocol::start{.gpu = gpu}); }
+void linked_process::ask_to_start(const protocol::start& request) { m_channel.send(request); }
 
 void linked_process::await_start() { receive<protocol::started>("starting CUDA"); }
 

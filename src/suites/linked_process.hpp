@@ -16,7 +16,7 @@ class linked_process {
   std::optional<protocol::catalog> greet();
 
   /// Starting CUDA is slow, so both sides are asked before either is awaited.
-  void ask_to_start(bool gpu);
+  void ask_to_start(const protocol::start& request);
   void await_start();
 
   /// Sets a state up and warms it. Returns a sample's cost in seconds, or nothing if the state

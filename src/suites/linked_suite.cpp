@@ -2,6 +2,8 @@
 
 #include "suites/linked_process.hpp"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <map>
 
@@ -9,10 +11,11 @@ namespace photofinish::suites {
 /// One pass over a round's states, by both sides together or by one alone.
 class linked_suite::heat {
  public:
-  heat(const linked_suite& owner, std::vector<side> sides, bool gpu, const conditions& under)
+  heat(const linked_suite& owner, std::vector<side> sides, protocol::start start,
+       const conditions& under)
       : m_owner(&owner),
         m_sides(std::move(sides)),
-        m_gpu(gpu),
+        m_start(start),
         m_under(&under),
         m_cannot_start(owner.m_startup_failures) {}
 
@@ -79,7 +82,7 @@ class linked_suite::heat {
     for (const auto one : m_sides) {
       attempt(one, [&](auto& process) {
         if (!process.greet()) throw side_failure("exited without running its benchmarks");
-        process.ask_to_start(m_gpu);
+        process.ask_to_start(m_start);
       });
     }
     for (const auto one : m_sides) attempt(one, &linked_process::await_start);
@@ -97,7 +100,7 @@ class linked_suite::heat {
 
   const linked_suite* m_owner;
   std::vector<side> m_sides;  // the lead first
-  bool m_gpu;
+  protocol::start m_start;
   const conditions* m_under;
   per_side<std::unique_ptr<linked_process>> m_processes;
   per_side<std::optional<side_failure>> m_cannot_start;
@@ -112,17 +115,18 @@ const char* linked_suite::mode(const conditions& under) const {
 void linked_suite::run_round(const round_plan& plan, const conditions& under) {
   const bool gpu = std::ranges::any_of(
       plan.states, [&](std::size_t state) { return m_states[state].id.device.has_value(); });
+  const protocol::start start{.gpu = gpu, .cpu = ::sched_getcpu()};
   const bool together = !under.one_process_at_a_time;
   const auto [lead, follower] = results::in_order(plan.lead);
   std::map<std::size_t, results::state_round> rounds;
-  for (const auto state : plan.states) rounds[state] = {.lead = lead, .alive_together = together};
+  for (const auto state : plan.states) rounds[state] = {.lead = lead, .interleaved = together};
 
   if (!together) {
-    heat first(*this, {lead}, gpu, under);
+    heat first(*this, {lead}, start, under);
     for (const auto state : plan.states) first.run_state(m_states[state], rounds[state]);
     first.finish();
   }
-  heat last(*this, together ? std::vector{lead, follower} : std::vector{follower}, gpu, under);
+  heat last(*this, together ? std::vector{lead, follower} : std::vector{follower}, start, under);
   for (const auto state : plan.states) {
     last.run_state(m_states[state], rounds[state]);
     if (!plan.deliver(state, std::move(rounds[state]))) break;

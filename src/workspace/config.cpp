@@ -24,9 +24,11 @@ constexpr std::size_t most_bytes_per_line = 4096;
 }
 
 std::string string_in(const toml::node& node, std::string_view key) {
-  const auto text = node.value_exact<std::string>();
+  auto text = node.value_exact<std::string>();
   if (!text) reject(node, formatted("'{}' takes text in quotes", key));
   if (text->find('\0') != std::string::npos) reject(node, formatted("'{}' holds a NUL", key));
+  // A script of several lines that was saved on Windows must not hand the shell carriage returns.
+  std::erase(*text, '\r');
   return *text;
 }
 

@@ -43,6 +43,8 @@ std::string expand_for_shell(std::string_view script, const placeholders& values
       quote = ' ';
     } else if (quote == '\'') {
       continue;
+    } else if (c == '#' && quote == ' ' && (at == 0 || trimmed(script.substr(at - 1, 1)).empty())) {
+      while (at + 1 < script.size() && script[at + 1] != '\n') expanded += script[++at];
     } else if (c == '\\' && at + 1 < script.size()) {
       expanded += script[++at];
     } else if (c == '(' && (quote == ' ' || script[at - 1] == '$')) {

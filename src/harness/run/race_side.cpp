@@ -5,6 +5,7 @@
 #include "harness/measure/summaries.hpp"
 #include "harness/run/session.hpp"
 #include "protocol/channel.hpp"
+#include "support/cpu.hpp"
 #include "support/process.hpp"
 #include "support/units.hpp"
 #include "support/version.hpp"
@@ -52,12 +53,25 @@ results::state_id identify(const nvbench::state& state) {
   return id;
 }
 
+/// The least of a few, since the first may load a kernel. A slow state gets just one.
+double cost_of_a_sample(sampler& source, sample_set& taken) {
+  const double enough_at = source.now() + 0.005;
+  double least = never;
+  while (taken.cpu.empty() || (taken.cpu.size() < 3 && source.now() < enough_at)) {
+    const double started = source.now();
+    taken.add(source.take());
+    least = std::min(least, source.now() - started);
+  }
+  return least;
+}
+
 class race_session final : public nvbench::detail::session {
  public:
   race_session(protocol::channel& channel, nvbench::printer_base& printer)
       : session(printer), m_channel(&channel) {}
 
   void start(const protocol::start& request) {
+    m_cpu = request.cpu;
     protocol::started reply;
     if (request.gpu && nvbench::device_manager::get().get_number_of_devices() > 0) {
       m_gpu.emplace(0);
@@ -70,6 +84,7 @@ class race_session final : public nvbench::detail::session {
   void enter(const nvbench::benchmark_base& benchmark, std::size_t position) {
     auto state = state_at(benchmark, position, benchmark.get_is_cpu_only() ? std::nullopt : m_gpu);
     log(nvbench::log_level::run, state.get_short_description());
+    move_to_cpu(m_cpu);
     m_took_turns = false;
     m_warning.clear();
     run(state);
@@ -98,14 +113,13 @@ class race_session final : public nvbench::detail::session {
     }
     const double started = source.now();
     warm_up(source, state.get_settings());
-    const double warmed = source.now();
     sample_set samples;
-    samples.add(source.take());
+    const double cost = cost_of_a_sample(source, samples);
 
     if (std::exchange(m_took_turns, true)) {
       warn("The benchmark calls exec more than once, and only the first call is raced.");
     } else {
-      end_turn(state, protocol::ready{.seconds_per_sample = source.now() - warmed});
+      end_turn(state, protocol::ready{.seconds_per_sample = cost});
       take_turns(state, source, samples);
     }
     // Benchmarks read their summaries as soon as `exec` returns.
@@ -117,6 +131,7 @@ class race_session final : public nvbench::detail::session {
     for (auto order = m_channel->receive(); !std::holds_alternative<protocol::leave>(order);
          order = m_channel->receive()) {
       const auto plan = protocol::expect<protocol::measure>(order);
+      move_to_cpu(m_cpu);
       for (int i = 0; i < plan.discarded; ++i) source.take();
       protocol::samples block;
       for (int i = 0; i < plan.kept; ++i) {
@@ -136,6 +151,7 @@ class race_session final : public nvbench::detail::session {
 
   protocol::channel* m_channel;
   std::optional<nvbench::device_info> m_gpu;
+  int m_cpu = -1;
   bool m_took_turns = false;
   std::string m_warning;
 };

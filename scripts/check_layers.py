@@ -1,0 +1,56 @@
+"""Fails on an include that goes against the layers in docs/architecture.md."""
+
+import re
+import sys
+from pathlib import Path
+
+# Uses are transitive. "cuda" and "nvbench" stand for the toolkit's headers and our public ones.
+USES = {
+    "cuda": [],
+    "nvbench": ["cuda"],
+    "support": [],
+    "stats": ["support"],
+    "results": ["support"],
+    "protocol": ["results"],
+    "nvml": ["results"],
+    "device": ["support", "cuda"],
+    "harness": ["device", "nvbench", "protocol", "stats"],
+    "compare": ["results", "stats"],
+    "report": ["compare"],
+    "repo": ["support"],
+    "workspace": ["repo"],
+    "suites": ["protocol", "stats"],
+    "race": ["suites", "compare", "nvml"],
+    "ab": ["race", "report", "workspace"],
+    "cli": ["ab"],
+}
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
+
+
+def reachable(layer: str) -> set[str]:
+    return {layer}.union(*map(reachable, USES[layer]))
+
+
+def layer_of(header: str) -> str:
+    return "cuda" if header.startswith(("cuda", "cupti")) else header.split("/")[0]
+
+
+def violations(root: Path) -> list[str]:
+    found = []
+    for path in sorted([*root.glob("src/*/**/*"), *root.glob("include/*/**/*")]):
+        if path.suffix not in (".cpp", ".hpp", ".cu", ".cuh"):
+            continue
+        name = path.relative_to(root)
+        layer = name.parts[1]
+        if layer not in USES:
+            found.append(f"{name}: '{layer}' is not among the layers")
+            continue
+        for header in INCLUDE.findall(path.read_text()):
+            used = layer_of(header)
+            if used == ".." or (used in USES and used not in reachable(layer)):
+                found.append(f"{name}: {layer} may not include {header}")
+    return found
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(violations(Path(__file__).resolve().parent.parent)) or 0)

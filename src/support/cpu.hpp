@@ -1,0 +1,7 @@
+#pragma once
+
+namespace photofinish {
+/// Moves this thread to a core without confining it there, so that it can still use every core.
+/// Does nothing if the thread may not run on that one.
+void move_to_cpu(int cpu);
+}  // namespace photofinish

@@ -1,0 +1,64 @@
+"""The installed package, the demo and the project's own checks."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from helpers import BUILD, PHOTOFINISH, ROOT, needs_harness, run, write
+from scripts.check_layers import violations
+
+PREFIX = BUILD / "prefix"
+
+
+@pytest.mark.parametrize("kind", [pytest.param("cpu", marks=needs_harness), "commands"])
+def test_the_demo_finds_what_its_branch_planted(tmp_path, kind):
+    shutil.copytree(PREFIX, tmp_path / "prefix")
+    result = run(sys.executable, "-m", "scripts.demo", tmp_path, "--race", kind, cwd=ROOT)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert list(tmp_path.glob("demo/repository/benchmark_compare/*/COMPARISON.md"))
+
+
+def test_the_program_links_no_cuda_library():
+    libraries = run("ldd", PHOTOFINISH).stdout
+    assert "libc.so" in libraries
+    assert "cuda" not in libraries
+    assert "nvidia" not in libraries
+
+
+@needs_harness
+def test_the_harness_leaks_no_symbol_of_fmt_or_json():
+    (archive,) = PREFIX.glob("lib*/libnvbench.a")
+    symbols = run("nm", "--extern-only", archive).stdout
+    assert "photofinish_fmt" in symbols
+    assert "3fmt" not in symbols
+    assert "8nlohmann" not in symbols
+
+
+@needs_harness
+def test_each_header_compiles_alone_as_plain_cpp17():
+    cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
+    nvcc = next(line.split("=")[1] for line in cache if line.startswith("CMAKE_CUDA_COMPILER:"))
+    toolkit = Path(nvcc).resolve().parent.parent / "include"
+    headers = sorted(PREFIX.glob("include/nvbench/*.cuh"))
+    flags = ["-std=c++17", "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+    write({f"{header.stem}.cpp": f"#include <nvbench/{header.name}>\n" for header in headers})
+    sources = Path().glob("*.cpp")
+    result = run("g++", *flags, "-I", PREFIX / "include", "-isystem", toolkit, *sources)
+    assert headers
+    assert result.returncode == 0, result.stderr
+
+
+def test_an_include_that_goes_the_wrong_way_is_caught():
+    write(
+        {
+            "src/report/fine.cpp": '#include "stats/blocks.hpp"\n',
+            "src/stats/wrong.cpp": '#include "report/report.hpp"\n',
+            "src/race/cuda.cpp": "#include <cuda_runtime_api.h>\n",
+        }
+    )
+    assert [line.split(":")[0] for line in violations(Path())] == [
+        "src/race/cuda.cpp",
+        "src/stats/wrong.cpp",
+    ]

@@ -1,0 +1,92 @@
+#include "support/text.hpp"
+#include "expectations.hpp"
+#include "support/pattern.hpp"
+#include "support/process.hpp"
+#include "support/table.hpp"
+#include "support/units.hpp"
+
+#include <random>
+
+namespace photofinish {
+namespace {
+TEST(Durations, ReadAsPeopleTypeThem) {
+  for (const char* text :
+       {"90", "90s", " 90 s ", "1.5m", "1.5 min", "1m30s", "1m 30s", "90000ms"}) {
+    EXPECT_DOUBLE_EQ(parse_duration(text), 90) << text;
+  }
+  EXPECT_DOUBLE_EQ(parse_duration("1h30m"), 5400);
+}
+
+TEST(Durations, AreRefusedWhenUnclear) {
+  for (const char* text : {"", "0", "-5", "soon", "5x", "1,5m", "1m30", "nan", "inf", "m"}) {
+    EXPECT_THROW(parse_duration(text), bad_input) << text;
+  }
+}
+
+TEST(Percentages, TakeAnOptionalSign) {
+  EXPECT_DOUBLE_EQ(parse_percent("0.5"), 0.005);
+  EXPECT_DOUBLE_EQ(parse_percent("2%"), 0.02);
+  for (const char* text : {"0", "-1", "100", "0,5", "nan", "%"}) {
+    EXPECT_THROW(parse_percent(text), bad_input) << text;
+  }
+}
+
+TEST(Figures, KeepTheirDigitsAcrossUnits) {
+  EXPECT_EQ(format_time(3.648e-6), "3.648 µs");
+  EXPECT_EQ(format_time(0.5571), "557.1 ms");
+  EXPECT_EQ(format_time(12.345678), "12.35 s");
+  EXPECT_EQ(format_duration(185), "3m 05s");
+  EXPECT_EQ(format_change(0.031), "+3.1%");
+  EXPECT_EQ(format_change(-0.0042), "-0.42%");
+  EXPECT_EQ(format_magnitude(2.954e12), "2.95 T");
+}
+
+TEST(ShellWords, ReachARealShellUnchanged) {
+  std::mt19937 random(1);
+  const std::string alphabet = "a '\"\\$`*;&|(){}<>!#~\n\t-=\xC3\xA9";
+  std::vector<std::string> words{"printf", "%s\\0", ""};
+  std::string expected(1, '\0');
+  for (int i = 0; i < 200; ++i) {
+    auto& word = words.emplace_back(random() % 8, ' ');
+    for (char& c : word) c = alphabet[random() % alphabet.size()];
+    expected += word + '\0';
+  }
+  EXPECT_EQ(run_and_capture({.arguments = shell_arguments(shell_line(words))}).output, expected);
+}
+
+TEST(Markdown, ShowsUsersTextAsText) {
+  EXPECT_EQ(markdown_text("<script>a|b*c"), R"(\<script\>a\|b\*c)");
+  EXPECT_EQ(markdown_text("row_width _x_"), R"(row_width \_x\_)");
+  EXPECT_EQ(markdown_text("a\nb"), "a b");
+  EXPECT_EQ(markdown_code("a`b"), "`` a`b ``");
+}
+
+TEST(Tables, AlignByCharacters) {
+  const table times{.headings = {"a|b", "time"}, .rows = {{"x", "3.0 µs"}}};
+  EXPECT_EQ(times.markdown(), "| a\\|b |  time  |\n|------|--------|\n|    x | 3.0 µs |\n");
+  EXPECT_EQ(times.plain_lines(1), (std::vector<std::string>{"a|b    time", "x    3.0 µs"}));
+}
+
+TEST(Shortening, KeepsBothEndsAndWholeCharacters) {
+  EXPECT_EQ(shortened("µµµµµxyz", 5), "µµ…yz");
+  EXPECT_EQ(shortened("short", 5), "short");
+}
+
+TEST(UnknownNames, GetASuggestionOrTheChoices) {
+  EXPECT_EQ(not_among("suite", "strngs", {"join", "strings"}),
+            "there is no suite 'strngs'. Did you mean 'strings'?");
+  EXPECT_EQ(not_among("suite", "x", {"join", "strings"}),
+            "there is no suite 'x'. Choose from: join, strings.");
+}
+
+TEST(Patterns, MatchWholeNames) {
+  const auto matches = whole_name_matcher("copy|copy_n|sum.*");
+  EXPECT_TRUE(matches("copy_n"));
+  EXPECT_TRUE(matches("sum_rows"));
+  EXPECT_FALSE(matches("copy_if"));
+  EXPECT_FALSE(matches("checksum"));
+  EXPECT_TRUE(
+      throws_saying<bad_input>("not a regular expression", [] { whole_name_matcher("("); }));
+}
+}  // namespace
+}  // namespace photofinish
