@@ -5,6 +5,7 @@ import json
 import statistics
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -27,13 +28,16 @@ def report_time(figure: str, races: list[Comparison], goal: float) -> bool:
     seconds = [race["race_seconds"] for race in races]
     measured = (
         f"median {statistics.median(seconds):.1f} s, {min(seconds):.1f} to {max(seconds):.1f} s, "
-        f"{sum(time > goal for time in seconds)} of {len(seconds)} over"
+        f"{sum(taken > goal for taken in seconds)} of {len(seconds)} over"
     )
     return report(figure, measured, f"{goal} s", max(seconds) <= goal)
 
 
 def run_races(project: ScratchProject, count: int, *arguments: str) -> list[Comparison]:
-    races = [project.race(*GPU_SUITE, *arguments, quiet=True) for _ in range(count)]
+    races = []
+    for _ in range(count):
+        time.sleep(1)  # or the race would wait for the driver to forget the last one's load
+        races.append(project.race(*GPU_SUITE, *arguments, quiet=True))
     gpu = races[0]["hardware"]["gpu"]
     print(f"{count} races on {gpu['name']}, driver {gpu['driver_version']}")
     return races

@@ -2,6 +2,8 @@
 
 #include "support/format.hpp"
 
+#include <dlfcn.h>
+
 #include <stdexcept>
 
 namespace photofinish::device {
@@ -31,6 +33,17 @@ event create_event() {
   cudaEvent_t created = nullptr;
   check(cudaEventCreate(&created), "creating an event");
   return event(created);
+}
+
+bool driver_is_started() {
+  void* const driver = ::dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  if (driver == nullptr) return false;
+  // Until cuInit, every driver call fails.
+  const auto count_devices = reinterpret_cast<int (*)(int*)>(::dlsym(driver, "cuDeviceGetCount"));
+  int count = 0;
+  const bool started = count_devices != nullptr && count_devices(&count) == 0;
+  ::dlclose(driver);
+  return started;
 }
 
 int current_device() {

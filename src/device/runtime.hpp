@@ -29,6 +29,9 @@ device_memory allocate(std::size_t bytes);
 mapped_memory allocate_mapped(std::size_t bytes);
 event create_event();
 
+/// Whether anything in this process has started CUDA. Asking does not start it.
+bool driver_is_started();
+
 int current_device();
 int attribute(cudaDeviceAttr which, int device);
 

@@ -17,7 +17,9 @@ static_assert(type_names.size() == std::variant_size_v<message>);
 void keys(auto& key, hello& m) {
   key("oldest", m.oldest)("newest", m.newest)("release", m.release);
 }
-void keys(auto& key, catalog& m) { key("states", m.states)("unmatched", m.unmatched); }
+void keys(auto& key, catalog& m) {
+  key("states", m.states)("unmatched", m.unmatched)("uses_cuda_already", m.uses_cuda_already);
+}
 void keys(auto& key, refusal& m) { key("reason", m.reason); }
 void keys(auto& key, started& m) { key("gpu", m.gpu); }
 void keys(auto& key, ready& m) { key("seconds_per_sample", m.seconds_per_sample); }
@@ -27,7 +29,7 @@ void keys(auto& key, left& m) {
   key("bytes", m.ending.bytes)("warning", m.warning);
 }
 void keys(auto& key, welcome& m) { key("version", m.version); }
-void keys(auto& key, start& m) { key("gpu", m.gpu)("cpu", m.cpu); }
+void keys(auto& key, start& m) { key("driver", m.driver)("gpu", m.gpu)("cpu", m.cpu); }
 void keys(auto& key, enter& m) { key("state", m.state); }
 void keys(auto& key, measure& m) { key("discarded", m.discarded)("kept", m.kept); }
 void keys(auto& /*key*/, leave& /*m*/) {}

@@ -31,6 +31,7 @@ struct hello {
 struct catalog {
   std::vector<results::state_id> states;
   std::vector<std::string> unmatched;  // -b values that name nothing in this program
+  bool uses_cuda_already = false;      // as a custom main with a memory pool does
 };
 struct refusal {
   std::string reason;
@@ -54,8 +55,9 @@ struct welcome {
   int version = newest_version;
 };
 struct start {
-  bool gpu = false;
-  int cpu = -1;  // where both sides begin each turn, since cores differ in speed
+  bool driver = false;  // load it, which leaves the GPU alone
+  bool gpu = false;     // create a context too
+  int cpu = -1;         // where both sides begin each turn, since cores differ in speed
 };
 struct enter {
   std::size_t state = 0;  // a position in the catalog

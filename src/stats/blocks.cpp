@@ -12,8 +12,8 @@ constexpr double nanosecond = 1e-9;
 
 // A round costs half a second to start on a GPU, so spending this much on more samples is cheap
 // beside the extra rounds that a short, jittery state would need.
-constexpr double spare_seconds = 0.04;
-constexpr block_plan short_state_plan{.blocks = 4, .discarded = 1, .kept = 25};
+constexpr double spare_seconds = 0.015;
+constexpr block_plan short_state_plan{.blocks = 4, .discarded = 1, .kept = 15};
 
 constexpr std::array sample_plans{
     block_plan{.blocks = 4, .discarded = 1, .kept = 5},

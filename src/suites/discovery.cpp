@@ -87,10 +87,13 @@ discovered discover(const suite_spec& spec, const conditions& under) {
   // With no side working, running it as a command records how each one fails.
   if (!any_linked) return {.driver = std::make_unique<command_suite>(spec)};
 
-  discovered found{.driver = std::make_unique<linked_suite>(
-                       spec, match_states(sides),
-                       per_side<std::optional<side_failure>>{.base = sides.base.failure,
-                                                             .target = sides.target.failure}),
+  const bool may_launch_early = std::ranges::none_of(results::both_sides, [&](side one) {
+    const auto& catalog = sides[one].catalog;
+    return catalog && catalog->uses_cuda_already;
+  });
+  const failures cannot_start{.base = sides.base.failure, .target = sides.target.failure};
+  discovered found{.driver = std::make_unique<linked_suite>(spec, match_states(sides), cannot_start,
+                                                            may_launch_early),
                    .unmatched = unmatched_on_every_side(sides)};
   if (sides.base.failure) {
     found.obstacle =

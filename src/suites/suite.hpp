@@ -61,7 +61,7 @@ class suite {
   /// "together", "in_turn" or "command".
   virtual const char* mode(const conditions& under) const = 0;
 
-  /// Starts fresh processes, and leaves none running. A side's failure is a result, not an error.
+  /// Uses fresh processes, and leaves none on the GPU. A side's failure is a result, not an error.
   /// @throws out_of_budget
   virtual void run_round(const round_plan& plan, const conditions& under) = 0;
 };

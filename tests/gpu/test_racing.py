@@ -29,10 +29,16 @@ def test_whole_processes_in_turn_find_a_slowdown():
     assert race.statuses == {"timed": "slower"}
 
 
+def test_a_program_that_starts_cuda_itself_is_not_taken_for_a_stranger():
+    early = {"EARLY_CUDA": 1}
+    race = ab(*fixture_sides(early, early, program=FIXTURE), "-b", "faulty", "--gpu-wait", "3")
+    assert (race.statuses, race.report["redone_rounds"]) == ({"faulty": "same"}, 0)
+
+
 def test_a_round_that_another_process_disturbs_is_redone():
     command = [PHOTOFINISH, "ab", *fixture_sides(program=FIXTURE), "-b", "faulty"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as racing:
-        assert "Round 1 done" in racing.stderr.readline()
+        assert any("Round 1 done" in line for line in racing.stderr)
         time.sleep(0.1)
         assert run(FIXTURE, "-b", "latency", "--timeout", "0.2").returncode == 0
         assert "redoing it" in racing.stderr.read()

@@ -10,9 +10,9 @@ TEST(Protocol, VersionOneIsFixed) {
           R"({"type":"hello","oldest":1,"newest":1,"release":"0.1.0"})",
           R"({"type":"welcome","version":1})",
           R"({"type":"catalog","states":[{"benchmark":"b","axes":[["N","4"]],"device":0},)"
-          R"({"benchmark":"c","axes":[],"device":null}],"unmatched":["x"]})",
+          R"({"benchmark":"c","axes":[],"device":null}],"unmatched":["x"],"uses_cuda_already":false})",
           R"({"type":"refusal","reason":"no"})",
-          R"({"type":"start","gpu":true,"cpu":3})",
+          R"({"type":"start","driver":true,"gpu":true,"cpu":3})",
           R"({"type":"started","gpu":"H200"})",
           R"({"type":"enter","state":1})",
           R"({"type":"ready","seconds_per_sample":0.5})",

@@ -76,7 +76,7 @@ TEST(Blocks, GoABBAABBA) {
 }
 
 TEST(Blocks, ShrinkForSlowStatesAndGrowForShortOnes) {
-  EXPECT_EQ(plan_blocks(50e-6), (block_plan{4, 1, 25}));
+  EXPECT_EQ(plan_blocks(50e-6), (block_plan{4, 1, 15}));
   EXPECT_EQ(plan_blocks(3e-3), (block_plan{4, 1, 5}));
   EXPECT_EQ(plan_blocks(0.05), (block_plan{4, 1, 1}));
   EXPECT_EQ(plan_blocks(10), (block_plan{2, 0, 1}));

@@ -73,7 +73,8 @@ class race_session final : public nvbench::detail::session {
   void start(const protocol::start& request) {
     m_cpu = request.cpu;
     protocol::started reply;
-    if (request.gpu && nvbench::device_manager::get().get_number_of_devices() > 0) {
+    const bool has_gpu = request.driver && !nvbench::device_manager::get().get_devices().empty();
+    if (has_gpu && request.gpu) {
       m_gpu.emplace(0);
       m_gpu->set_active();
       reply.gpu = m_gpu->get_name();
@@ -165,7 +166,8 @@ void refuse_race(const std::string& reason) {
 
 void serve_race(nvbench::detail::run_request& request) {
   auto& channel = shake_hands();
-  protocol::catalog catalog{.unmatched = request.unmatched};
+  protocol::catalog catalog{.unmatched = request.unmatched,
+                            .uses_cuda_already = device::driver_is_started()};
   std::vector<std::pair<const nvbench::benchmark_base*, std::size_t>> places;
   for (const auto& benchmark : request.benchmarks) {
     for (std::size_t position = 0; position < grid_size(*benchmark); ++position) {
