@@ -23,7 +23,14 @@ class contenders {
 
   /// @throws cannot_finish if a build fails.
   virtual std::vector<race::entry> build(results_folder& folder) = 0;
+
+ private:
+  static std::unique_ptr<contenders> from_repository(const request& asked, bool against_itself);
 };
+
+/// Hands the same extra arguments to both sides, and gives each its log.
+race::entry make_entry(suites::suite_spec spec, const std::vector<std::string>& arguments,
+                       results_folder& folder);
 
 inline fs::path results_parent(const request& asked, const contenders& sides) {
   return asked.output_folder.empty() ? sides.home() / "benchmark_compare"

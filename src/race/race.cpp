@@ -7,6 +7,7 @@
 #include "support/units.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace photofinish::race {
 namespace {
@@ -24,6 +25,12 @@ std::string shortfall(const std::vector<state_comparison>& states) {
     }
     return doubtful->was_judged() ? describe(doubtful->id) + " " + doubtful->reason
                                   : "the budget is too short to judge; raise --budget";
+  }
+  std::map<std::string, bool> runs_at_all;
+  for (const auto& state : states)
+    runs_at_all[state.suite] |= !state.failed.base || !state.failed.target;
+  for (const auto& [suite, runs] : runs_at_all) {
+    if (!runs) return formatted("nothing in suite {} runs on either side", suite);
   }
   if (std::ranges::any_of(states, &state_comparison::was_judged) ||
       std::ranges::any_of(states, &state_comparison::is_regression)) {

@@ -51,7 +51,11 @@ std::string checkout::snapshot_working_tree(const std::string& head) const {
     fs::last_write_time(index, written);
   }
   git snapshot = borrowed_git(index);
-  snapshot.run({"add", "--all"});
+  // An edit counts even in a file that is marked assume-unchanged.
+  snapshot.attempt({"update-index", "-q", "--unmerged", "--really-refresh"});
+  std::vector<std::string> add{"add", "--all", "--", "."};
+  for (const auto& folder : untracked_repositories()) add.push_back(":(exclude,literal)" + folder);
+  snapshot.run(add);
   const auto tree = snapshot.run({"write-tree"});
   if (tree == tree_of(head)) return head;
 
@@ -63,6 +67,30 @@ std::string checkout::snapshot_working_tree(const std::string& head) const {
   }
   return snapshot.run({"commit-tree", "--no-gpg-sign", "-p", head, "-m", "Working tree", tree});
 }
+
+std::vector<std::string> checkout::submodules_of(const std::string& commit) const {
+  std::vector<std::string> folders;
+  const auto listing = borrowed_git(own("index")).run({"ls-tree", "-r", "-d", "-z", commit});
+  for (const auto& entry : split(listing, '\0')) {
+    if (entry.starts_with("160000 ")) folders.push_back(entry.substr(entry.find('\t') + 1));
+  }
+  return folders;
+}
+
+std::vector<std::string> checkout::untracked_repositories() const {
+  auto paths =
+      split(m_user->commands().run({"ls-files", "--others", "--exclude-standard", "-z"}), '\0');
+  std::erase_if(paths, [](const auto& path) { return !path.ends_with('/'); });
+  return paths;
+}
+
+bool checkout::tracks(const fs::path& file) const {
+  return git{.directory = m_folder}
+      .attempt({"ls-files", "--error-unmatch", "--", ":(literal)" + file.string()})
+      .has_value();
+}
+
+void checkout::clean() const { git{.directory = m_folder}.run({"clean", "-ffdxq"}); }
 
 std::string checkout::tree_of(const std::string& commit) const {
   return borrowed_git(own("index")).run({"rev-parse", commit + "^{tree}"});

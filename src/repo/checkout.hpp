@@ -24,6 +24,15 @@ class checkout {
   /// untracked, but not ignored. It is `head` itself if they do not differ from it.
   std::string snapshot_working_tree(const std::string& head) const;
 
+  /// The folders that a commit or the working tree holds as repositories of their own. Their files
+  /// are in no checkout.
+  std::vector<std::string> submodules_of(const std::string& commit) const;
+  std::vector<std::string> untracked_repositories() const;
+
+  bool tracks(const fs::path& file) const;
+  /// Removes what builds have left among the sources.
+  void clean() const;
+
   std::string tree_of(const std::string& commit) const;
 
   /// Rewrites only the files that differ, so that a build redoes only what changed.

@@ -53,9 +53,22 @@ std::string repository::current_branch() const {
   return m_git.attempt({"symbolic-ref", "--quiet", "--short", "HEAD"}).value_or("");
 }
 
-fork_point repository::fork_point_from(const std::string& branch, const std::string& commit) const {
+commit_list repository::working_tree_parents() const {
+  commit_list parents{commit_of("HEAD")};
+  if (const auto merging = find_commit("MERGE_HEAD")) parents.push_back(*merging);
+  return parents;
+}
+
+std::optional<std::string> repository::merge_base(const std::string& branch,
+                                                  commit_list parents) const {
+  parents.insert(parents.begin(), {"merge-base", commit_of(branch)});
+  return m_git.attempt(parents);
+}
+
+fork_point repository::fork_point_from(const std::string& branch,
+                                       const commit_list& parents) const {
   const auto tip = commit_of(branch);
-  const auto shared = m_git.attempt({"merge-base", tip, commit});
+  const auto shared = merge_base(branch, parents);
   if (!shared) {
     throw bad_input(
         formatted("the target shares no history with {}. In a shallow clone, run "
@@ -67,13 +80,21 @@ fork_point repository::fork_point_from(const std::string& branch, const std::str
           .commits_behind = std::stoul(m_git.run({"rev-list", "--count", *shared + ".." + tip}))};
 }
 
-std::optional<std::string> repository::main_branch_of(const std::string& remote) const {
-  // A clone of a working copy records whatever branch that had checked out as the remote's HEAD.
+std::vector<std::string> repository::main_branches_of(const std::string& remote) const {
+  std::vector<std::string> branches;
   for (const char* name : usual_main_names) {
     const auto branch = remote + "/" + name;
-    if (find_commit("refs/remotes/" + branch)) return branch;
+    if (branches.empty() && find_commit("refs/remotes/" + branch)) branches.push_back(branch);
   }
-  return m_git.attempt({"symbolic-ref", "--quiet", "--short", "refs/remotes/" + remote + "/HEAD"});
+  // Some projects develop on another branch. But a clone of a working copy records whatever that
+  // had checked out, which is the very branch under test.
+  const auto recorded =
+      m_git.attempt({"symbolic-ref", "--quiet", "--short", "refs/remotes/" + remote + "/HEAD"});
+  if (recorded && find_commit(*recorded) &&
+      (branches.empty() || *recorded != remote + "/" + current_branch())) {
+    branches.push_back(*recorded);
+  }
+  return branches;
 }
 
 std::vector<std::string> repository::main_branches(const std::string& upstream) const {
@@ -81,7 +102,7 @@ std::vector<std::string> repository::main_branches(const std::string& upstream) 
   for (const auto& remote : split(m_git.run({"remote"}), '\n')) {
     const auto url = m_git.attempt({"config", "remote." + remote + ".url"}).value_or("");
     if (!upstream.empty() && !location_of(url).ends_with(location_of(upstream))) continue;
-    if (auto branch = main_branch_of(remote)) branches.push_back(std::move(*branch));
+    std::ranges::move(main_branches_of(remote), std::back_inserter(branches));
   }
   if (!branches.empty()) return branches;
   if (!upstream.empty()) {
@@ -99,24 +120,29 @@ std::vector<std::string> repository::main_branches(const std::string& upstream) 
 }
 
 fork_point repository::fork_point_from_main(const std::string& upstream,
-                                            const std::string& commit) const {
+                                            const commit_list& parents) const {
   auto branches = main_branches(upstream);
   // An unrelated remote is no candidate, but if all are unrelated one is kept for the message.
   const auto first = branches.front();
-  std::erase_if(branches, [&](const auto& branch) {
-    return !m_git.attempt({"merge-base", commit_of(branch), commit});
-  });
+  std::erase_if(branches, [&](const auto& branch) { return !merge_base(branch, parents); });
 
   // A fork's main trails upstream's, so upstream has the later fork point, or else the later tip.
-  auto latest = fork_point_from(branches.empty() ? first : branches.front(), commit);
+  auto latest = fork_point_from(branches.empty() ? first : branches.front(), parents);
   for (const auto& branch : branches) {
-    auto point = fork_point_from(branch, commit);
+    auto point = fork_point_from(branch, parents);
     const bool is_later =
         point.commit == latest.commit
             ? point.commits_behind > latest.commits_behind
             : m_git.attempt({"merge-base", "--is-ancestor", latest.commit, point.commit})
                   .has_value();
     if (is_later) latest = std::move(point);
+  }
+  // Unless the work itself was pushed to the fork's main. Then only the names tell them apart.
+  const auto conventional = std::ranges::find_if(
+      branches, [](const auto& branch) { return branch.starts_with("upstream/"); });
+  if (latest.commit == parents.front() && conventional != branches.end() &&
+      !latest.branch.starts_with("upstream/")) {
+    return fork_point_from(*conventional, parents);
   }
   return latest;
 }

@@ -14,6 +14,8 @@ struct fork_point {
   std::size_t commits_behind = 0;
 };
 
+using commit_list = std::vector<std::string>;
+
 /// The user's repository. Nothing here writes to it.
 class repository {
  public:
@@ -32,17 +34,22 @@ class repository {
   /// Empty when HEAD is detached.
   std::string current_branch() const;
 
-  /// @throws bad_input if the two share no history.
-  fork_point fork_point_from(const std::string& branch, const std::string& commit) const;
+  /// The commits that the working tree builds on: HEAD, and in mid-merge the one being merged.
+  commit_list working_tree_parents() const;
+
+  /// Where work that builds on `parents` left `branch`.
+  /// @throws bad_input if they share no history.
+  fork_point fork_point_from(const std::string& branch, const commit_list& parents) const;
 
   /// The same from upstream main. Given `upstream`, a URL or its OWNER/NAME ending, that is the
-  /// remote; otherwise it is the remote whose main branch `commit` left most recently.
+  /// remote; otherwise it is the remote whose main branch the work left most recently.
   /// @throws bad_input if there is no such branch.
-  fork_point fork_point_from_main(const std::string& upstream, const std::string& commit) const;
+  fork_point fork_point_from_main(const std::string& upstream, const commit_list& parents) const;
 
  private:
   std::optional<std::string> find_commit(const std::string& ref) const;
-  std::optional<std::string> main_branch_of(const std::string& remote) const;
+  std::optional<std::string> merge_base(const std::string& branch, commit_list parents) const;
+  std::vector<std::string> main_branches_of(const std::string& remote) const;
   std::vector<std::string> main_branches(const std::string& upstream) const;
 
   git m_git;

@@ -18,11 +18,12 @@ void command_suite::run_once(side one, bool keep_output, const conditions& under
   if (result.ending.status == results::state_status::failed) return;
   const auto log = open_for_appending(m_spec.logs[one]);
   const auto log_start = size_of(log);
+  const double started = now();
   child_process program(command_for(m_spec, one, under),
                         {.output = keep_output ? log.get() : -1, .errors = log.get()});
   try {
     const auto status = program.wait_until(step_deadline(under));
-    if (!status) throw_late(under, "running");
+    if (!status) throw_late(under, name(one), "running " + m_spec.name, started);
     if (!status->succeeded())
       throw side_failure(describe_end(*status, m_spec.logs[one], log_start));
     result.blocks.push_back({status->seconds});

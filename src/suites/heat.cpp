@@ -73,7 +73,7 @@ void heat::run_state(const suite_state& state, const protocol::start& how,
   bool all_ready = !present.empty();
   for (const auto one : present) {
     std::optional<double> seconds;
-    attempt(one, [&](auto& process) { seconds = process.enter(state.position[one].value_or(0)); });
+    attempt(one, [&](auto& process) { seconds = process.enter(state); });
     all_ready = all_ready && seconds.has_value();
     cost = std::max(cost, seconds.value_or(0));
   }

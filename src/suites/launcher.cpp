@@ -41,8 +41,17 @@ double step_deadline(const conditions& under) {
   return std::min(now() + under.timeout, under.budget_end);
 }
 
-void throw_late(const conditions& under, const std::string& doing) {
-  if (now() >= under.budget_end) throw out_of_budget();
+void throw_late(const conditions& under, const std::string& who, const std::string& doing,
+                double since) {
+  if (now() >= under.budget_end) {
+    if (const double silence = now() - since; silence > 0.5) {
+      under.note(
+          formatted("When the budget ran out, {} had spent {} {}. If that is a hang, a shorter "
+                    "--timeout lets the race go past it.",
+                    who, format_duration(silence), doing));
+    }
+    throw out_of_budget();
+  }
   throw side_failure(formatted("hung while {}, and timed out after {} (see --timeout)", doing,
                                format_duration(under.timeout)),
                      under.timeout);

@@ -34,6 +34,7 @@ void linked_process::note(const std::string& text) const {
 }
 
 protocol::message linked_process::next_message(const std::string& doing) {
+  const auto step = m_inside_state ? doing + " " + m_state_name : doing;
   const double asked = now();
   const double deadline = step_deadline(*m_under);
   try {
@@ -41,10 +42,10 @@ protocol::message linked_process::next_message(const std::string& doing) {
     m_state.longest_step = std::max(m_state.longest_step, now() - asked);
     return message;
   } catch (const protocol::no_answer&) {
-    throw_late(*m_under, doing);
+    throw_late(*m_under, name(m_side), step, asked);
   } catch (const protocol::closed&) {
     const auto status = m_child.wait_until(deadline);
-    if (!status) throw_late(*m_under, doing);
+    if (!status) throw_late(*m_under, name(m_side), step, asked);
     throw side_failure(describe_end(*status, m_spec->logs[m_side], m_log_start));
   } catch (const protocol::violation& error) {
     throw side_failure(formatted("broke the protocol while {}: {}", doing, error.what()));
@@ -90,10 +91,11 @@ void linked_process::ask_to_start(const protocol::start& request) { m_channel.se
 
 void linked_process::await_start() { receive<protocol::started>("starting CUDA"); }
 
-std::optional<double> linked_process::enter(std::size_t position) {
+std::optional<double> linked_process::enter(const suite_state& state) {
+  m_state_name = describe(state.id);
   m_state = {};
   m_inside_state = true;
-  m_channel.send(protocol::enter{.state = position});
+  m_channel.send(protocol::enter{.state = state.position[m_side].value_or(0)});
   const auto ready = receive<protocol::ready>("setting up");
   return ready ? std::optional(ready->seconds_per_sample) : std::nullopt;
 }
@@ -101,7 +103,7 @@ std::optional<double> linked_process::enter(std::size_t position) {
 void linked_process::take_block(const stats::block_plan& plan) {
   if (!m_inside_state) return;
   m_channel.send(protocol::measure{.discarded = plan.discarded, .kept = plan.kept});
-  auto block = receive<protocol::samples>("being timed");
+  auto block = receive<protocol::samples>("timing");
   if (!block) return;
   if (std::ssize(block->seconds) != plan.kept) {
     throw side_failure("broke the protocol: it sent the wrong number of samples");

@@ -21,7 +21,7 @@ class linked_process {
 
   /// Sets a state up and warms it. Returns a sample's cost in seconds, or nothing if the state
   /// has ended already.
-  std::optional<double> enter(std::size_t position);
+  std::optional<double> enter(const suite_state& state);
   /// Does nothing once the state has ended.
   void take_block(const stats::block_plan& plan);
   results::side_round leave();
@@ -47,6 +47,7 @@ class linked_process {
   child_process m_child;
   protocol::channel m_channel;
   results::side_round m_state;
+  std::string m_state_name;
   bool m_inside_state = false;
 };
 }  // namespace photofinish::suites

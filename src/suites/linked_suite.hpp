@@ -2,6 +2,8 @@
 
 #include "suites/heat.hpp"
 
+#include <set>
+
 namespace photofinish::suites {
 /// A program that links the harness. Its sides stay alive together and take turns at each state,
 /// or, when they cannot share the GPU, run as whole processes one after the other.
@@ -21,11 +23,15 @@ class linked_suite final : public suite {
 
  private:
   std::unique_ptr<heat> heat_for(const std::vector<side>& sides, const conditions& under);
+  /// False if the round was abandoned.
+  bool run_together(const round_plan& plan, const protocol::start& how, const conditions& under);
+  void run_in_turn(const round_plan& plan, const protocol::start& how, const conditions& under);
 
   suite_spec m_spec;
   std::vector<suite_state> m_states;
   failures m_cannot_start;
   bool m_may_launch_early;
   std::unique_ptr<heat> m_next;
+  std::set<std::size_t> m_need_room;  // states that do not fit in memory twice
 };
 }  // namespace photofinish::suites

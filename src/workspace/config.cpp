@@ -128,6 +128,11 @@ suite_config suite_from(const toml::table& table) {
   }
   keys.reject_others();
 
+  for (auto& glob : suite.paths) {
+    glob = fs::path(glob).lexically_normal().relative_path();
+    if (glob.starts_with(".."))
+      reject(table, formatted("the path '{}' leaves the repository", glob));
+  }
   if (suite.name.empty()) reject(table, "this suite needs a 'name'");
   if (suite.executable.empty() == suite.command.empty()) {
     reject(table, formatted("suite '{}' needs either 'executable' or 'command'", suite.name));

@@ -12,8 +12,25 @@ namespace {
 // What a side's build still owes is kept on disk, so that an interrupted race forgets none of it.
 // Each stamp is removed when it stops being true.
 constexpr const char* configured_stamp = "configured";  // since the files last changed
-constexpr const char* recipe_stamp = "recipe";          // holds the commands that CMake's cache saw
-constexpr const char* programs_stamp = "programs-kept";  // no source was removed since the build
+constexpr const char* recipe_stamp = "recipe";  // holds the commands and environment of the build
+constexpr const char* programs_stamp = "programs";  // a file for each that the rules still make
+
+/// One side rebuilt under other settings than the other's would look like a change.
+std::string recipe_of(const build_config& steps) {
+  auto recipe = steps.configure + "\n" + steps.command + "\n";
+  for (const char* name :
+       {"CC", "CXX", "CUDACXX", "CUDAHOSTCXX", "CUDAARCHS", "CPPFLAGS", "CFLAGS", "CXXFLAGS",
+        "CUDAFLAGS", "NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS", "LDFLAGS", "CMAKE_BUILD_TYPE",
+        "CMAKE_GENERATOR", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE", "CONDA_PREFIX", "PATH"}) {
+    recipe += formatted("{}={}\n", name, environment_variable(name));
+  }
+  return recipe;
+}
+
+bool is_inside(const fs::path& folder, const fs::path& file) {
+  const auto resolved = fs::weakly_canonical(file.parent_path());
+  return std::ranges::mismatch(folder, resolved).in1 == folder.end();
+}
 
 bool is_cmake_file(const std::string& path) {
   return path.ends_with("CMakeLists.txt") || path.ends_with(".cmake") ||
@@ -39,9 +56,13 @@ side_folder::side_folder(const repo::repository& user, fs::path folder, std::str
 void side_folder::move_to(const std::string& commit) const {
   const auto changes = m_checkout.move_to(commit);
   if (changes.started_afresh || !changes.paths.empty()) fs::remove(m_folder / configured_stamp);
-  if (changes.started_afresh || changes.removed_any) fs::remove(m_folder / programs_stamp);
-  if (changes.started_afresh || std::ranges::any_of(changes.paths, is_cmake_file)) {
-    fs::remove(m_folder / recipe_stamp);
+  const bool cmake_changed =
+      changes.started_afresh || std::ranges::any_of(changes.paths, is_cmake_file);
+  if (cmake_changed) fs::remove(m_folder / recipe_stamp);
+  if (cmake_changed || changes.removed_any ||
+      std::ranges::any_of(changes.paths,
+                          [](const auto& path) { return path.ends_with("akefile"); })) {
+    fs::remove_all(m_folder / programs_stamp);
   }
 }
 
@@ -49,26 +70,30 @@ placeholders side_folder::places() const {
   return {{"source", {source()}}, {"build", {build_folder()}}};
 }
 
-void side_folder::forget_stale_results(const std::string& recipe,
-                                       const std::vector<suite_config>& suites) const {
-  const bool is_new = fs::create_directories(build_folder());
+void side_folder::forget_stale_settings(const std::string& recipe) const {
   const auto stamp = m_folder / recipe_stamp;
-  if (is_new || !fs::exists(stamp) || read_file(stamp, 1 << 20) != recipe) {
-    // CMake would keep an option's old value even after its default changed. Objects survive this.
-    fs::remove(m_folder / configured_stamp);
-    fs::remove(build_folder() / "CMakeCache.txt");
-    write_file(stamp, recipe);
+  if (fs::exists(stamp) && read_file(stamp, 1 << 20) == recipe) return;
+  fs::remove(m_folder / configured_stamp);
+  // CMake keeps an option's old value even after its default changed, but without its cache it
+  // works out which objects are still good. No other build can be trusted to.
+  if (!fs::remove(build_folder() / "CMakeCache.txt")) {
+    fs::remove_all(build_folder());
+    m_checkout.clean();
   }
-  if (fs::exists(m_folder / programs_stamp)) return;
-  // A commit that lacks a suite would otherwise be raced with the last commit's program.
-  for (const auto& suite : suites) {
-    if (suite.executable.starts_with("{build}/") &&
-        suite.executable.find("..") == std::string::npos &&
-        fs::is_regular_file(executable_of(suite))) {
-      fs::remove(executable_of(suite));
-    }
+  fs::create_directories(build_folder());
+  write_file(stamp, recipe);
+}
+
+/// A commit that no longer makes a suite's program would otherwise be raced with an older one's.
+void side_folder::forget_stale_program(const suite_config& suite) const {
+  const auto stamp =
+      m_folder / programs_stamp / std::to_string(std::hash<std::string>{}(suite.executable));
+  if (suite.executable.empty() || fs::exists(stamp)) return;
+  const auto program = executable_of(suite);
+  if (is_inside(m_folder, program) && fs::is_regular_file(program) && !m_checkout.tracks(program)) {
+    fs::remove(program);
   }
-  write_file(m_folder / programs_stamp, "");
+  write_file(stamp, "");
 }
 
 void side_folder::run_step(const char* step, const std::string& script, const fs::path& log) const {
@@ -94,13 +119,20 @@ void side_folder::build(const build_config& steps, const std::vector<suite_confi
                         const fs::path& log) const {
   auto values = places();
   values["targets"] = targets_of(suites);
-  forget_stale_results(steps.configure + "\n" + steps.command, suites);
+  // First, so that a shell without the right environment costs no cached build.
+  if (fs::create_directories(build_folder())) fs::remove(m_folder / recipe_stamp);
   run_step("the build's requirement", expand_for_shell(steps.require, values), log);
+  forget_stale_settings(recipe_of(steps));
+  for (const auto& suite : suites) forget_stale_program(suite);
   if (!fs::exists(m_folder / configured_stamp)) {
     run_step("the build's configure step", expand_for_shell(steps.configure, values), log);
     write_file(m_folder / configured_stamp, "");
   }
   run_step("the build", expand_for_shell(steps.command, values), log);
+}
+
+fs::path side_folder::directory_of(const suite_config& suite) const {
+  return source() / expand(suite.cwd, places());
 }
 
 fs::path side_folder::executable_of(const suite_config& suite) const {
@@ -109,11 +141,11 @@ fs::path side_folder::executable_of(const suite_config& suite) const {
 
 std::optional<command> side_folder::command_for(const suite_config& suite) const {
   const auto values = places();
-  command program{.directory = source() / expand(suite.cwd, values),
-                  .environment = repo::without_git_variables()};
+  command program{.directory = directory_of(suite), .environment = repo::without_git_variables()};
   for (const auto& [name, value] : suite.env) program.environment[name] = expand(value, values);
   for (const auto& argument : suite.args) program.arguments.push_back(expand(argument, values));
 
+  if (!fs::is_directory(program.directory)) return std::nullopt;
   if (suite.executable.empty()) {
     const auto script = expand_for_shell(trimmed(suite.command), values);
     program.arguments = shell_arguments(script + " " + shell_line(program.arguments));

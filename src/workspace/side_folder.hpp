@@ -27,15 +27,16 @@ class side_folder {
   void build(const build_config& steps, const std::vector<suite_config>& suites,
              const fs::path& log) const;
 
-  /// Nothing if the suite's executable does not exist on this side.
+  /// Nothing if the suite's executable or working folder does not exist on this side.
   std::optional<command> command_for(const suite_config& suite) const;
+  fs::path directory_of(const suite_config& suite) const;
   fs::path executable_of(const suite_config& suite) const;
 
  private:
   fs::path build_folder() const { return m_folder / "build"; }
   placeholders places() const;
-  void forget_stale_results(const std::string& recipe,
-                            const std::vector<suite_config>& suites) const;
+  void forget_stale_settings(const std::string& recipe) const;
+  void forget_stale_program(const suite_config& suite) const;
   void run_step(const char* step, const std::string& script, const fs::path& log) const;
 
   fs::path m_folder;

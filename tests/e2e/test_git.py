@@ -72,6 +72,80 @@ def test_upstream_is_found_whatever_the_remotes_are_called(main_commit):
     assert base_of()["label"] == "main"
 
 
+def test_work_pushed_to_a_forks_main_is_still_raced_against_upstream(main_commit):
+    work = commit({"photofinish.toml": QUICK_SUITE})
+    for name, tip in (("origin", work), ("upstream", main_commit)):
+        git("remote", "add", name, f"/nowhere/{name}")
+        git("update-ref", f"refs/remotes/{name}/main", tip)
+    assert ab().report["base"]["sha"] == main_commit
+
+
+def test_a_merge_in_progress_is_not_blamed_for_what_it_brings_in():
+    git("switch", "--quiet", "main")
+    slower_main = commit({"delay": "0.008"})
+    git("switch", "--quiet", "feature")
+    commit({"readme": "words"})
+    git("merge", "--quiet", "--no-commit", "main")
+    race = ab()
+    assert (race.report["base"]["sha"], race.statuses) == (slower_main, {"sleeper": "same"})
+
+
+def test_an_edit_that_git_was_told_to_overlook_is_raced():
+    git("update-index", "--assume-unchanged", "delay")
+    write({"delay": "no such time"})
+    assert ab().statuses == {"sleeper": "failed"}
+
+
+def test_a_nested_repository_is_named_and_stops_nothing():
+    git("init", "--quiet", "vendor")
+    write({"vendor/file": "", "photofinish.toml": QUICK_SUITE})
+    race = ab()
+    assert race.code == 0
+    assert "vendor/" in race.notes
+
+
+def test_both_sides_are_rebuilt_when_the_compiler_flags_change(monkeypatch):
+    build = '[build]\ncommand = "test -e {build}/flags || echo $CFLAGS > {build}/flags"\n'
+    suite = QUICK_SUITE.replace("true", "grep -x -e $CFLAGS {build}/flags")
+    commit({"photofinish.toml": build + suite})
+    for flags in ("-O1", "-O2"):
+        monkeypatch.setenv("CFLAGS", flags)
+        assert ab("--base", "HEAD").code == 0
+
+
+def test_a_suite_that_the_branch_adds_does_not_fail_the_base_build():
+    def files(*names):
+        suites = [
+            f'name = "{n}"\nexecutable = "{n}"\ntargets = ["{n}"]\ngpu = false' for n in names
+        ]
+        return {
+            "Makefile": f"{' '.join(names)}:\n\tcp /bin/true $@\n",
+            "photofinish.toml": "\n[[suite]]\n".join(['build.command = "make {targets}"', *suites]),
+        }
+
+    commit(files("old"))
+    write(files("old", "new"))
+    race = ab("--base", "HEAD")
+    assert (race.code, race.statuses["new"]) == (0, "only_target")
+    assert race.states["old"]["rounds"] >= 8
+
+
+@pytest.mark.parametrize(
+    ("suite", "code", "cause"),
+    [
+        ('command = "{build}/typo"', 3, "nothing in suite s runs on either side"),
+        ('command = "true"\ncwd = "typo"', 3, "typo, is not a folder"),
+        ('executable = "{build}/typo"', 3, "did not make"),
+        ('executable = "/bin/true"', 2, "both sides would run the one file"),
+    ],
+)
+def test_a_suite_that_cannot_measure_the_change_is_no_pass(suite, code, cause):
+    write({"photofinish.toml": f'{QUICK_SUITE}[[suite]]\nname = "s"\n{suite}\n'})
+    race = ab()
+    assert race.code == code
+    assert cause in race.errors
+
+
 def test_a_second_race_rebuilds_only_what_changed(tmp_path):
     log = tmp_path / "compiled"
     commit(
@@ -156,7 +230,7 @@ def test_the_cache_survives_its_commits_being_pruned():
 
 def test_paths_choose_the_suites_and_flags_override_them():
     suites = "".join(
-        QUICK_SUITE.replace("quick", name) + f'paths = ["{name}/**"]\n' for name in ("io", "sort")
+        QUICK_SUITE.replace("quick", name) + f'paths = ["/{name}/**"]\n' for name in ("io", "sort")
     )
     write({"photofinish.toml": suites, "sort/deep/untracked.cu": ""})
     race = ab()

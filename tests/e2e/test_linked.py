@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import PHOTOFINISH, ab, fixture_script, fixture_sides, needs_harness, run, write
+from helpers import PHOTOFINISH, ab, commit, fixture_script, fixture_sides, needs_harness, run
 
 pytestmark = needs_harness
 
@@ -51,6 +51,13 @@ def test_whole_processes_run_in_turn_when_asked(tmp_path):
     race = ab(*fixture_sides(target={"beta": 800, "gamma": "crash"}), "--in-turn")
     assert race.statuses == {"alpha": "same", "beta": "slower", "gamma": "failed"}
     assert race.report["suites"][0]["mode"] == "in_turn"
+
+
+def test_a_state_too_big_for_both_sides_at_once_runs_in_turn(tmp_path):
+    big = {"beta_memory": tmp_path / "memory"}
+    race = ab(*fixture_sides(big, big))
+    assert (race.code, set(race.statuses.values())) == (0, {"same"})
+    assert "memory was short" in race.notes
 
 
 def test_the_seed_fixes_an_order_that_both_sides_share(tmp_path):
@@ -134,9 +141,11 @@ def test_a_short_budget_warns_and_keeps_what_it_measured():
 
 
 def test_the_budget_cuts_off_a_side_that_never_answers():
-    race = ab(*fixture_sides(target={"beta": "hang"}), "--budget", "1s", "--timeout", "1h")
+    race = ab(*fixture_sides(target={"beta": "hang"}), "--budget", "2s", "--timeout", "1h")
     assert race.code == 3
     assert "budget" in race.report["unfinished"]
+    assert "target had spent" in race.notes
+    assert "setting up beta size=1" in race.notes
 
 
 def test_a_slowdown_in_a_few_samples_shows_in_the_tail():
@@ -149,13 +158,12 @@ def test_a_slowdown_in_a_few_samples_shows_in_the_tail():
 @pytest.mark.usefixtures("main_commit")
 def test_a_suites_skim_and_thresholds_apply():
     fixture_script("bench")
-    write(
+    commit(
         {
-            "photofinish.toml": '[build]\ncommand = "test ! -e bench || cp bench ../../bench"\n'
-            '[[suite]]\nname = "s"\nexecutable = "../../bench"\nskim = ["-b", "beta"]\n'
-            'thresholds = { "al.*" = 30, "beta|gamma" = 20 }\n'
+            "photofinish.toml": '[[suite]]\nname = "s"\nexecutable = "bench"\n'
+            'skim = ["-b", "beta"]\nthresholds = { "al.*" = 30, "beta|gamma" = 20 }\n'
         }
     )
-    assert list(ab(threshold=None).states) == ["beta"]
-    states = ab("--full", threshold=None).states
+    assert list(ab("--base", "HEAD", threshold=None).states) == ["beta"]
+    states = ab("--base", "HEAD", "--full", threshold=None).states
     assert [state["threshold"] for state in states.values()] == [0.3, 0.2, 0.2]
