@@ -15,9 +15,9 @@ std::vector<OutT> range(InT start, InT end, InT stride = InT{1}) {
   if (!(stride > InT{0})) throw std::invalid_argument("nvbench::range needs a positive stride");
   std::vector<OutT> values;
   if constexpr (std::is_floating_point_v<InT>) {
-    for (InT value = start; value <= end + stride / 2;
-         value = start + static_cast<InT>(values.size()) * stride) {
-      values.push_back(static_cast<OutT>(value));
+    const auto at = [&](std::size_t step) { return start + static_cast<InT>(step) * stride; };
+    for (std::size_t step = 0; at(step) <= end + stride / 2; ++step) {
+      values.push_back(static_cast<OutT>(at(step)));
     }
   } else {
     for (InT value = start; value <= end; value += stride) {

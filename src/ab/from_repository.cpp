@@ -110,8 +110,8 @@ class commits final : public contenders {
   }
 
   void keep_named_suites() {
-    std::vector<std::string> names;
-    for (const auto& suite : m_config.suites) names.push_back(suite.name);
+    std::vector<std::string> names(m_config.suites.size());
+    std::ranges::transform(m_config.suites, names.begin(), &suite_config::name);
     for (const auto& name : m_asked.suites) {
       if (std::ranges::count(names, name) == 0) throw bad_input(not_among("suite", name, names));
     }

@@ -14,7 +14,6 @@ namespace {
 using compare::comparison;
 using compare::side;
 using compare::state_comparison;
-using compare::status;
 using strings = std::vector<std::string>;
 using state_list = std::vector<const state_comparison*>;
 

@@ -14,7 +14,7 @@ std::string tally_phrase(const compare::comparison& result);
 /// "main (1a2b3c4d)", with "+ edits" for uncommitted work.
 std::string side_phrase(const compare::side_description& side);
 
-std::string status_phrase(compare::status status);
+std::string status_phrase(compare::status kind);
 std::string metric_phrase(results::timer_kind timer);
 
 /// The GPU if any state could have used it, else the CPU.

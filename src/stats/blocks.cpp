@@ -53,6 +53,15 @@ block_plan plan_blocks(double seconds_per_sample) {
   return fullest_that_fits(sample_plans, seconds_per_sample);
 }
 
+block_plan replan_blocks(block_plan plan, const block& one, const block& other) {
+  const auto is_long_and_steady = [](const block& samples) {
+    return samples.size() > 3 && mean(samples) > 250e-6 &&
+           standard_deviation(samples) < 0.002 * mean(samples);
+  };
+  if (is_long_and_steady(one) && is_long_and_steady(other)) plan.kept = 3;
+  return plan;
+}
+
 block_plan plan_process_runs(double seconds_per_run) {
   return fullest_that_fits(process_plans, seconds_per_run);
 }

@@ -20,7 +20,11 @@ struct block_plan {
 /// The fullest plan that takes about a second for both sides, down to ABBA with a sample each.
 block_plan plan_blocks(double seconds_per_sample);
 
-/// The same when every sample is a whole process: none is discarded, and the least is AB.
+/// The plan for the rest of a round, given each side's first block. Long samples that all agree
+/// need fewer repeats.
+block_plan replan_blocks(block_plan plan, const block& one, const block& other);
+
+/// For when every sample is a whole process: none is discarded, and the least is AB.
 block_plan plan_process_runs(double seconds_per_run);
 
 /// Whether the lead takes this turn, in the order ABBAABBA.

@@ -54,11 +54,12 @@ void heat::start(const protocol::start& how) {
   m_stage = stage::started;
 }
 
-void heat::take_turns(const std::vector<side>& present, const stats::block_plan& plan) {
-  const int turns = plan.blocks * static_cast<int>(present.size());
-  for (int turn = 0; turn < turns; ++turn) {
+void heat::take_turns(const std::vector<side>& present, stats::block_plan plan) {
+  std::vector<stats::block> blocks(plan.blocks * present.size());
+  for (int turn = 0; turn < std::ssize(blocks); ++turn) {
+    if (turn == 2) plan = stats::replan_blocks(plan, blocks[0], blocks[1]);
     attempt(stats::is_leads_turn(turn) ? present.front() : present.back(),
-            [&](auto& process) { process.take_block(plan); });
+            [&](auto& process) { blocks[turn] = process.take_block(plan); });
   }
 }
 

@@ -29,7 +29,7 @@ class heat {
   void attempt_all(const std::function<void(linked_process&)>& step);
   void launch();
   void start(const protocol::start& how);
-  void take_turns(const std::vector<side>& present, const stats::block_plan& plan);
+  void take_turns(const std::vector<side>& present, stats::block_plan plan);
 
   enum class stage { idle, launched, started };
 

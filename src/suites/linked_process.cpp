@@ -100,15 +100,15 @@ std::optional<double> linked_process::enter(const suite_state& state) {
   return ready ? std::optional(ready->seconds_per_sample) : std::nullopt;
 }
 
-void linked_process::take_block(const stats::block_plan& plan) {
-  if (!m_inside_state) return;
+stats::block linked_process::take_block(const stats::block_plan& plan) {
+  if (!m_inside_state) return {};
   m_channel.send(protocol::measure{.discarded = plan.discarded, .kept = plan.kept});
   auto block = receive<protocol::samples>("timing");
-  if (!block) return;
+  if (!block) return {};
   if (std::ssize(block->seconds) != plan.kept) {
     throw side_failure("broke the protocol: it sent the wrong number of samples");
   }
-  m_state.blocks.push_back(std::move(block->seconds));
+  return m_state.blocks.emplace_back(std::move(block->seconds));
 }
 
 results::side_round linked_process::leave() {

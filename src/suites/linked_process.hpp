@@ -22,8 +22,8 @@ class linked_process {
   /// Sets a state up and warms it. Returns a sample's cost in seconds, or nothing if the state
   /// has ended already.
   std::optional<double> enter(const suite_state& state);
-  /// Does nothing once the state has ended.
-  void take_block(const stats::block_plan& plan);
+  /// Empty once the state has ended.
+  stats::block take_block(const stats::block_plan& plan);
   results::side_round leave();
 
   void ask_to_quit();

@@ -49,7 +49,7 @@ int divert_signals() {
 pid_t start_child(const orders& job, volatile int& start_error) {
   sigset_t none;
   ::sigemptyset(&none);
-  const pid_t child = ::vfork();
+  const pid_t child = ::vfork();  // NOLINT(bugprone-unsafe-functions): posix_spawn has no prctl
   if (child < 0) start_error = errno;
   if (child != 0) return child;
   ::setpgid(0, 0);

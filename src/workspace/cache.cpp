@@ -10,7 +10,7 @@
 namespace photofinish::workspace {
 namespace {
 fs::path cache_root() {
-  if (const auto own = environment_variable("PHOTOFINISH_CACHE_DIR"); !own.empty()) return own;
+  if (auto own = environment_variable("PHOTOFINISH_CACHE_DIR"); !own.empty()) return own;
   if (const fs::path xdg = environment_variable("XDG_CACHE_HOME"); !xdg.empty()) {
     return xdg / "photofinish";
   }

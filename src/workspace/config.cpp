@@ -8,6 +8,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace photofinish::workspace {
 namespace {
@@ -93,7 +94,7 @@ threshold_rules thresholds_from(const toml::table& table) {
   threshold_rules rules;
   for (const auto& [pattern, value] : table) {
     const double percent = value.is_number() ? value.value_or(0.0) : 0;
-    if (!(percent > 0 && percent < 100)) {
+    if (std::isnan(percent) || percent <= 0 || percent >= 100) {
       reject(value, formatted("the threshold of '{}' must be a number of percent, above 0 and "
                               "below 100; a pattern with a dot needs quotes",
                               pattern.str()));

@@ -15,6 +15,26 @@ const std::vector<std::string>* take_placeholder(std::string_view text, std::siz
   }
   return nullptr;
 }
+
+/// `quotes` holds the open quote at each level of $( ), or a space for none. Updates it for the
+/// character at `at`, and returns how many characters that accounts for.
+std::size_t follow_shell_syntax(std::string_view script, std::size_t at, std::string& quotes) {
+  const char c = script[at];
+  const char before = at == 0 ? ' ' : script[at - 1];
+  const char quote = quotes.back();
+  if (quote != ' ' && c == quote) {
+    quotes.back() = ' ';
+    return 1;
+  }
+  if (quote == '\'') return 1;
+  if (c == '\\') return 2;
+  if (c == '(' && (quote == ' ' || before == '$')) quotes += ' ';
+  if (quote != ' ') return 1;
+  if (c == ')' && quotes.size() > 1) quotes.pop_back();
+  if (c == '\'' || c == '"') quotes.back() = c;
+  const bool starts_comment = c == '#' && (before == ' ' || before == '\n' || before == '\t');
+  return starts_comment ? script.substr(at, script.find('\n', at) - at).size() : 1;
+}
 }  // namespace
 
 std::string expand(std::string_view text, const placeholders& values) {
@@ -28,31 +48,16 @@ std::string expand(std::string_view text, const placeholders& values) {
 
 std::string expand_for_shell(std::string_view script, const placeholders& values) {
   std::string expanded;
-  // The open quote at each level of $( ), or a space for none.
   std::string quotes = " ";
   for (std::size_t at = 0; at < script.size(); ++at) {
-    char& quote = quotes.back();
+    const char quote = quotes.back();
     if (const auto* words = take_placeholder(script, at, values)) {
       // Inside quotes, step out of them and back in.
       expanded += quote == ' ' ? shell_line(*words) : quote + shell_word(join(*words, " ")) + quote;
-      continue;
-    }
-    const char c = script[at];
-    expanded += c;
-    if (c == quote && quote != ' ') {
-      quote = ' ';
-    } else if (quote == '\'') {
-      continue;
-    } else if (c == '#' && quote == ' ' && (at == 0 || trimmed(script.substr(at - 1, 1)).empty())) {
-      while (at + 1 < script.size() && script[at + 1] != '\n') expanded += script[++at];
-    } else if (c == '\\' && at + 1 < script.size()) {
-      expanded += script[++at];
-    } else if (c == '(' && (quote == ' ' || script[at - 1] == '$')) {
-      quotes += ' ';
-    } else if (quote == ' ' && c == ')' && quotes.size() > 1) {
-      quotes.pop_back();
-    } else if (quote == ' ' && (c == '\'' || c == '"')) {
-      quote = c;
+    } else {
+      const auto length = follow_shell_syntax(script, at, quotes);
+      expanded += script.substr(at, length);
+      at += length - 1;
     }
   }
   return expanded;

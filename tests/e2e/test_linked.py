@@ -12,7 +12,7 @@ pytestmark = needs_harness
 
 def traced(tmp_path, *arguments):
     """Lines of (side, pid, event, state)."""
-    trace = {"TRACE": tmp_path / "trace"}
+    trace = {"TRACE": tmp_path / "trace", "alpha": 200}
     trace["TRACE"].write_text("")
     assert ab(*fixture_sides(trace, trace), *arguments).code == 0
     return [line.split() for line in trace["TRACE"].read_text().splitlines()]

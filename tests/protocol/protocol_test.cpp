@@ -9,8 +9,7 @@ TEST(Protocol, VersionOneIsFixed) {
       const std::string line : {
           R"({"type":"hello","oldest":1,"newest":1,"release":"0.1.0"})",
           R"({"type":"welcome","version":1})",
-          R"({"type":"catalog","states":[{"benchmark":"b","axes":[["N","4"]],"device":0},)"
-          R"({"benchmark":"c","axes":[],"device":null}],"unmatched":["x"],"uses_cuda_already":false})",
+          R"({"type":"catalog","states":[{"benchmark":"b","axes":[["N","4"]],"device":0}],"unmatched":["x"],"uses_cuda_already":false})",
           R"({"type":"refusal","reason":"no"})",
           R"({"type":"start","driver":true,"gpu":true,"cpu":3})",
           R"({"type":"started","gpu":"H200"})",

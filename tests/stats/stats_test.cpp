@@ -83,6 +83,15 @@ TEST(Blocks, ShrinkForSlowStatesAndGrowForShortOnes) {
   EXPECT_EQ(plan_process_runs(10), (block_plan{1, 0, 1}));
 }
 
+TEST(Blocks, ShrinkWhenBothSidesAreLongAndSteady) {
+  const block_plan usual{4, 1, 5};
+  const block steady{1, 1, 1, 1, 1.001};
+  EXPECT_EQ(replan_blocks(usual, steady, steady).kept, 3);
+  EXPECT_EQ(replan_blocks(usual, steady, {1, 1, 1, 1, 1.01}), usual);
+  EXPECT_EQ(replan_blocks(usual, block(5, 1e-5), block(5, 1e-5)), usual);
+  EXPECT_EQ(replan_blocks(usual, steady, {}), usual);
+}
+
 TEST(Blocks, GiveOneObservationThatIgnoresADisturbedPair) {
   const std::vector<block> base{{1, 1, 9}, {2, 2, 2}, {3, 3, 3}, {4, 4, 4}};
   const std::vector<block> target{{1.1, 1.1, 0}, {2.2, 2.2, 2.2}, {30, 30, 30}, {4.4, 4.4, 4.4}};

@@ -8,6 +8,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 namespace nvbench {
@@ -81,7 +82,8 @@ const std::string& state::get_string_or_default(const std::string& axis,
                                                 const std::string& fallback) const {
   if (holds(m_axis_values, axis, named_values::type::string)) return get_string(axis);
   // Callers pass literals, whose temporary string would be gone before they read the result.
-  return m_session != nullptr ? m_session->keep(fallback) : fallback;
+  static std::set<std::string> fallbacks;
+  return *fallbacks.insert(fallback).first;
 }
 
 void state::measure(unsigned flags, detail::launcher_ref launcher) {

@@ -53,14 +53,15 @@ results::state_id identify(const nvbench::state& state) {
   return id;
 }
 
-/// The least of a few, since the first may load a kernel. A slow state gets just one.
+/// The least of a few, since the first may load a kernel. A long state gets just one.
 double cost_of_a_sample(sampler& source, sample_set& taken) {
-  const double enough_at = source.now() + 0.005;
   double least = never;
-  while (taken.cpu.empty() || (taken.cpu.size() < 3 && source.now() < enough_at)) {
+  for (int attempt = 0; attempt < 3; ++attempt) {
     const double started = source.now();
-    taken.add(source.take());
+    const sample latest = source.take();
     least = std::min(least, source.now() - started);
+    taken.add(latest);
+    if (latest.seconds() > 250e-6) break;
   }
   return least;
 }

@@ -7,7 +7,6 @@
 #include <nvbench/state.cuh>
 
 #include <map>
-#include <set>
 #include <string>
 
 namespace photofinish::harness {
@@ -29,9 +28,6 @@ class session {
 
   void exec(state& current, unsigned flags, launcher_ref launcher);
 
-  /// A copy that lasts as long as the session.
-  const std::string& keep(const std::string& text) { return *m_kept.insert(text).first; }
-
  protected:
   virtual void measure(state& current, unsigned flags, photofinish::harness::sampler& source) = 0;
   virtual void warn(const std::string& message) { log(log_level::warn, message); }
@@ -45,6 +41,5 @@ class session {
 
   printer_base* m_printer;
   std::map<int, photofinish::device::stream_timer> m_timers;
-  std::set<std::string> m_kept;
 };
 }  // namespace nvbench::detail
