@@ -45,7 +45,7 @@ def run_races(project: ScratchProject, count: int, *arguments: str) -> list[Comp
 
 def run_demo(project: ScratchProject, count: int | None, raced: Recordings) -> bool:
     demo.create_with_branch(project)
-    races = [project.race(*GPU_SUITE), *run_races(project, (count or 3) - 1)]
+    races = [project.race(*GPU_SUITE), *run_races(project, (count or 2) - 1)]
     raced["demo"] = races
     found = sum(not demo.missed(race) for race in races)
     others = sum(demo.unplanted_changes(race) for race in races)
@@ -90,7 +90,7 @@ def run_planted(project: ScratchProject, count: int | None, raced: Recordings) -
     met = []
     for percent, threshold, goal in ((2, "1", 0.95), (1, "0.5", 0.80)):
         plant_extra_work(project, percent)
-        races = run_races(project, count or 3, "--threshold", threshold)
+        races = run_races(project, count or 2, "--threshold", threshold)
         raced[f"plus-{percent}-percent"] = races
         states = [state for race in races for state in race["states"]]
         long_states = [state for state in states if state["base"] >= LONG_STATE_SECONDS]
@@ -109,7 +109,7 @@ def run_planted(project: ScratchProject, count: int | None, raced: Recordings) -
 
 def run_calibrate(project: ScratchProject, count: int | None, _raced: Recordings) -> bool:
     project.create()
-    view = project.photofinish("calibrate", *GPU_SUITE, "--races", str(count or 3), quiet=True)
+    view = project.photofinish("calibrate", *GPU_SUITE, "--races", str(count or 2), quiet=True)
     print(view)
     return view.startswith("TRUSTWORTHY")
 

@@ -48,7 +48,7 @@ struct benchmark_base : detail::has_settings<benchmark_base&> {
   const std::vector<axis>& get_axes() const { return m_axes; }
   std::vector<axis>& get_axes() { return m_axes; }
 
-  /// A CPU-only benchmark has no devices, and never starts CUDA.
+  /// A CPU-only benchmark has no devices, and runs without a GPU.
   benchmark_base& set_is_cpu_only(bool cpu_only) { return assign(m_cpu_only, cpu_only); }
   bool get_is_cpu_only() const { return m_cpu_only; }
 

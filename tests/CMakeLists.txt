@@ -1,0 +1,41 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# One program per folder of src/. Optimising the tests themselves would only slow their build.
+function(photofinish_add_tests module)
+  list(TRANSFORM ARGN PREPEND ${module}/ OUTPUT_VARIABLE sources)
+  add_executable(${module}_tests ${sources})
+  target_include_directories(${module}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${module}_tests PRIVATE photofinish_${module} GTest::gmock GTest::gtest_main)
+  target_compile_options(${module}_tests PRIVATE -O0)
+  gtest_discover_tests(${module}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+photofinish_add_tests(support process_test.cpp text_test.cpp)
+photofinish_add_tests(stats simulation_test.cpp stats_test.cpp)
+photofinish_add_tests(protocol protocol_test.cpp)
+photofinish_add_tests(compare recorded_rounds_test.cpp state_tally_test.cpp)
+photofinish_add_tests(report report_test.cpp)
+photofinish_add_tests(workspace workspace_test.cpp)
+set_source_files_properties(stats/simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+set(PHOTOFINISH_SAMPLES_DIR ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH
+  "Sample files kept outside the repository; the tests that read them skip without it")
+target_compile_definitions(compare_tests PRIVATE
+  OWN_ROUNDS="${CMAKE_CURRENT_SOURCE_DIR}/data/rounds"
+  SAMPLE_ROUNDS="${PHOTOFINISH_SAMPLES_DIR}/rounds")
+
+# What the end-to-end tests in e2e/ and gpu/ run.
+add_library(fake_nvml SHARED fixtures/fake_nvml.cpp)
+set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-nvml)
+
+if(PHOTOFINISH_HAS_HARNESS)
+  photofinish_add_tests(harness api_test.cpp measure_test.cpp)
+  foreach(source api_fixture.cpp race_fixture.cpp gpu_fixture.cu)
+    cmake_path(GET source STEM name)
+    add_executable(${name} fixtures/${source})
+    target_link_libraries(${name} PRIVATE nvbench::main)
+  endforeach()
+  photofinish_build_for_all_gpus(gpu_fixture)
+endif()
