@@ -5,6 +5,8 @@ set(CMAKE_CXX_STANDARD 17)
 include_directories(include)
 
 add_library(host_ops src/host_ops.cpp)
+# Otherwise a change to one function moves the code after it, which really changes its speed.
+target_compile_options(host_ops PRIVATE -falign-functions=1024)
 
 # A plain command, which needs neither CUDA nor the harness.
 add_executable(host_tool src/host_tool.cpp)

@@ -70,5 +70,5 @@ class ScratchProject:
     def race(self, *arguments: str, quiet: bool = False) -> Comparison:
         self.photofinish("ab", *arguments, quiet=quiet)
         newest = max((self.repository / "benchmark_compare").iterdir())
-        comparison: Comparison = json.loads((newest / "comparison.json").read_text())
+        comparison: Comparison = json.loads((newest / "comparison.json").read_bytes())
         return comparison

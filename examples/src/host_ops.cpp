@@ -3,13 +3,6 @@
 #include "common.hpp"
 
 namespace example::host {
-std::vector<float> test_values(std::size_t count) {
-  std::vector<float> values(count);
-  for (std::size_t i = 0; i < count; ++i)
-    values[i] = i < period ? test_value(i) : values[i - period];
-  return values;
-}
-
 std::uint64_t checksum(const std::vector<float>& in) {
   std::uint64_t hash = 14695981039346656037U;  // FNV-1a
   for (const float value : in) hash = (hash ^ static_cast<unsigned>(value * 256)) * 1099511628211U;
@@ -30,5 +23,12 @@ void transpose(const std::vector<float>& in, std::vector<float>& out, std::size_
       out[column * side + row] = in[row * side + column];
     }
   }
+}
+
+std::vector<float> test_values(std::size_t count) {
+  std::vector<float> values(count);
+  for (std::size_t i = 0; i < count; ++i)
+    values[i] = i < period ? test_value(i) : values[i - period];
+  return values;
 }
 }  // namespace example::host

@@ -33,7 +33,7 @@ std::vector<std::pair<std::string, std::string>> findings(const calibration& res
       {"Ended as same",
        formatted("{} of states, at a threshold of {}", format_percent(result.share_same),
                  format_percent(result.threshold))},
-      {"Smallest change", formatted("{} in the median state, {} in the best, {} in the worst",
+      {"Smallest change", formatted("{} in the median state; from {} to {}",
                                     two_digit_percent(result.median_state().smallest_change),
                                     two_digit_percent(result.states.front().smallest_change),
                                     two_digit_percent(result.states.back().smallest_change))},

@@ -67,7 +67,7 @@ std::string state_phrase(const std::string& suite, const results::state_id& id, 
 
 std::string emphasised(const std::string& text, tone mood, const terminal& screen) {
   if (!screen.has_colour) return text;
-  constexpr std::array codes{"1;31", "1;32", "1;33", "1"};
+  constexpr std::array codes{"1;31", "1;32", "1;35", "1"};
   return formatted("\033[{}m{}\033[0m", codes[static_cast<std::size_t>(mood)], text);
 }
 }  // namespace photofinish::report

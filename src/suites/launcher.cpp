@@ -59,7 +59,8 @@ void throw_late(const conditions& under, const std::string& who, const std::stri
 
 std::string describe_end(const exit_status& status, const fs::path& log, std::size_t log_start) {
   const auto last_words = fs::file_size(log) > log_start ? log_tail(log, 1) : "";
-  if (last_words.empty()) return status.describe();
+  // The harness's own line for the state says nothing new.
+  if (last_words.empty() || trimmed(last_words).starts_with("Run: ")) return status.describe();
   return formatted("{} after printing \"{}\"", status.describe(),
                    shortened(trimmed(last_words), 200));
 }
