@@ -4,6 +4,8 @@ project(photofinish VERSION 0.1.0 LANGUAGES CXX
 
 option(PHOTOFINISH_BUILD_PROGRAM "Build the photofinish program" ${PROJECT_IS_TOP_LEVEL})
 option(PHOTOFINISH_BUILD_HARNESS "Build the harness when a CUDA toolkit is found" ON)
+option(NVBench_ENABLE_EXECUTABLES "Build nvbench-ctl" ON)
+option(NVBench_ENABLE_INSTALL_RULES "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(PHOTOFINISH_BUILD_TESTS "Build the tests" OFF)
 option(PHOTOFINISH_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
@@ -23,7 +25,9 @@ include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
 add_subdirectory(src)
-include(cmake/install.cmake)
+if(NVBench_ENABLE_INSTALL_RULES)
+  include(cmake/install.cmake)
+endif()
 
 if(PHOTOFINISH_BUILD_TESTS)
   enable_testing()

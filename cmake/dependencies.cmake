@@ -1,7 +1,30 @@
 # Every library here is used as headers only, so what we build needs none of them to run.
 find_package(Threads REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
+
+# Sets PHOTOFINISH_<package>_HEADERS. A subproject fetches a library that it cannot find, and takes
+# only its headers, so that no target of ours meets one of the user's.
+function(photofinish_find_headers package version target repository tag)
+  if(PROJECT_IS_TOP_LEVEL)
+    find_package(${package} ${version} REQUIRED)
+  elseif(NOT TARGET ${target})
+    find_package(${package} ${version} QUIET)
+  endif()
+  if(TARGET ${target})
+    set(headers $<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>)
+  else()
+    include(FetchContent)
+    string(TOLOWER photofinish_${package} content)
+    FetchContent_Declare(${content} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON
+      SOURCE_SUBDIR include)
+    FetchContent_MakeAvailable(${content})
+    set(headers ${${content}_SOURCE_DIR}/include)
+  endif()
+  set(PHOTOFINISH_${package}_HEADERS ${headers} PARENT_SCOPE)
+endfunction()
+
+photofinish_find_headers(fmt 9 fmt::fmt-header-only https://github.com/fmtlib/fmt.git 9.1.0)
+photofinish_find_headers(nlohmann_json 3.11 nlohmann_json::nlohmann_json
+  https://github.com/nlohmann/json.git v3.11.2)
 
 if(PHOTOFINISH_BUILD_PROGRAM)
   find_package(CLI11 2.1 REQUIRED)

@@ -7,10 +7,18 @@ endif()
 if(PHOTOFINISH_HAS_HARNESS)
   set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/photofinish)
   install(TARGETS nvbench nvbench_main EXPORT photofinish)
+  if(NVBench_ENABLE_EXECUTABLES)
+    install(TARGETS nvbench_ctl EXPORT photofinish)
+  endif()
   install(DIRECTORY include/ TYPE INCLUDE)
   install(EXPORT photofinish NAMESPACE nvbench:: FILE photofinish-targets.cmake
     DESTINATION ${package_dir})
   write_basic_package_version_file(photofinish-config-version.cmake COMPATIBILITY AnyNewerVersion)
   install(FILES cmake/photofinish-config.cmake
     ${PROJECT_BINARY_DIR}/photofinish-config-version.cmake DESTINATION ${package_dir})
+
+  write_basic_package_version_file(NVBenchConfigVersion.cmake VERSION 0.1.0
+    COMPATIBILITY AnyNewerVersion)
+  install(FILES cmake/NVBenchConfig.cmake ${PROJECT_BINARY_DIR}/NVBenchConfigVersion.cmake
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/nvbench)
 endif()

@@ -2,8 +2,8 @@
 add_library(photofinish_settings INTERFACE)
 target_include_directories(photofinish_settings INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(photofinish_settings SYSTEM INTERFACE
-  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(photofinish_settings INTERFACE nlohmann_json::nlohmann_json Threads::Threads)
+  ${PHOTOFINISH_fmt_HEADERS} ${PHOTOFINISH_nlohmann_json_HEADERS})
+target_link_libraries(photofinish_settings INTERFACE Threads::Threads)
 target_compile_options(photofinish_settings INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow -Wno-missing-field-initializers>
   $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${PHOTOFINISH_WARNINGS_AS_ERRORS}>>:-Werror>)

@@ -5,6 +5,8 @@
 #include <nvbench/benchmark_base.cuh>
 #include <nvbench/benchmark_manager.cuh>
 #include <nvbench/callable.cuh>
+#include <nvbench/config.cuh>
+#include <nvbench/cpu_timer.cuh>
 #include <nvbench/create.cuh>
 #include <nvbench/criterion_manager.cuh>
 #include <nvbench/cuda_call.cuh>
@@ -23,6 +25,7 @@
 #include <nvbench/type_list.cuh>
 #include <nvbench/type_strings.cuh>
 #include <nvbench/types.cuh>
+#include <nvbench/version.cuh>
 
 // Benchmarks written for NVBench count on getting these from this header.
 #include <cuda_runtime_api.h>

@@ -3,7 +3,7 @@ photofinish_add_module(harness USES device protocol SOURCES
   api/state.cpp axes.cpp grid.cpp
   measure/loops.cpp measure/sampler.cpp measure/stopping_rules.cpp measure/summaries.cpp
   options/axis_spec.cpp options/flags.cpp options/option_parser.cpp options/selection.cpp
-  output/cells.cpp output/json.cpp output/markdown.cpp output/outputs.cpp
+  output/cells.cpp output/csv.cpp output/json.cpp output/markdown.cpp output/outputs.cpp
   run/main_stages.cpp run/race_side.cpp run/session.cpp run/standalone.cpp)
 target_include_directories(photofinish_harness PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
@@ -23,3 +23,10 @@ add_library(nvbench_main STATIC main.cpp)
 set_target_properties(nvbench_main PROPERTIES EXPORT_NAME main)
 target_link_libraries(nvbench_main PUBLIC nvbench)
 add_library(nvbench::main ALIAS nvbench_main)
+
+if(NVBench_ENABLE_EXECUTABLES)
+  add_executable(nvbench_ctl ctl.cpp)
+  set_target_properties(nvbench_ctl PROPERTIES OUTPUT_NAME nvbench-ctl EXPORT_NAME ctl)
+  target_link_libraries(nvbench_ctl PRIVATE nvbench)
+  add_executable(nvbench::ctl ALIAS nvbench_ctl)
+endif()

@@ -54,6 +54,24 @@ inline double trimmed_mean(std::span<const double> values) {
   return mean(std::span(ordered).subspan(cut, ordered.size() - 2 * cut));
 }
 
+struct line_fit {
+  double slope;
+  double r_squared;  // 1 if the values are all equal
+};
+
+/// Least squares of two or more values against their positions.
+inline line_fit fit_line(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  const double position_squares = count * (count * count - 1) / 12;
+  double products = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    products += (static_cast<double>(i) - (count - 1) / 2) * values[i];
+  }
+  const double squares = squared_deviations(values);
+  return {.slope = products / position_squares,
+          .r_squared = squares == 0 ? 1 : products * products / position_squares / squares};
+}
+
 /// Mean and deviation of a growing sample, by Welford's update.
 class running_moments {
  public:

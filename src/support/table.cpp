@@ -1,10 +1,28 @@
 #include "support/table.hpp"
 
 #include "support/text.hpp"
+#include "support/units.hpp"
 
 #include <algorithm>
 
 namespace photofinish {
+namespace {
+std::string csv_cell(std::string text) {
+  const bool is_formula =
+      text.find_first_of("=+-@\t\r") == 0 && !parse_number(text) && text != "-inf";
+  if (is_formula) text.insert(0, 1, '\'');
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+std::string csv_line(std::vector<std::string> cells) {
+  std::ranges::transform(cells, cells.begin(), csv_cell);
+  return join(cells, ",") + "\n";
+}
+}  // namespace
+
 std::string padded(const std::string& text, std::size_t width, alignment side) {
   const auto spare = width - std::min(width, display_width(text));
   std::size_t before = 0;
@@ -42,6 +60,25 @@ std::string table::markdown() const {
   text += "\n";
   for (const auto& row : escaped.rows) text += line(row, alignment::right);
   return text;
+}
+
+std::string table::csv() const {
+  std::string text = csv_line(headings);
+  for (const auto& row : rows) text += csv_line(row);
+  return text;
+}
+
+void keyed_table::set_in_row(std::size_t row, const std::string& key, const std::string& heading,
+                             std::string cell) {
+  const auto [column, is_new] = m_columns.try_emplace(key, m_columns.size());
+  if (is_new) m_table.headings.push_back(heading);
+  m_table.rows[row].resize(m_columns.size());
+  m_table.rows[row][column->second] = std::move(cell);
+}
+
+const table& keyed_table::finish() {
+  for (auto& row : m_table.rows) row.resize(m_columns.size());
+  return m_table;
 }
 
 std::vector<std::string> table::plain_lines(std::size_t left_aligned) const {

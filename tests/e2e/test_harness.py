@@ -1,5 +1,6 @@
 """A benchmark program on its own, with no GPU."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -76,6 +77,32 @@ def test_markdown_has_a_log_and_a_table():
     assert row[:7] == ["I32", "rows", "2^10 = 1024", "0.25", "4.000 KiB", "0", "20x"]
 
 
+def test_csv_has_a_row_per_state_and_keeps_text_as_text():
+    typed = ["-b", "typed", "-a", "T=I32", "-a", "Layout=rows", "-a", "Q=-0.5"]
+    text = bench(*typed, "-b", "endings", "-a", 'how=[skip,=f("a",1)]', "--csv", "stdout").stdout
+    heading, *rows = csv.reader(text.splitlines())
+    assert ",".join(heading) == (
+        "Benchmark,Device,Device Name,T,Layout,N (pow2),N,Q,Skipped,Read (bytes),layout,Samples,"
+        "CPU Time (sec),Noise,Elem/s (elem/sec),GlobalMem BW (bytes/sec),how,Skip Reason"
+    )
+    assert ",".join(rows[0][:12]) == "typed,,,I32,rows,2^10,1024,-0.5,No,4096,0,20"
+    assert [row[-2:] for row in rows] == [["", ""], ["skip", "not today"], ['\'=f("a",1)', ""]]
+
+
+def test_the_json_listings_need_no_gpu():
+    assert json.loads(bench("--jsonlist-devices").stdout) == {"devices": []}
+    typed, manual, *_ = json.loads(bench("--jsonlist-benches").stdout)["benchmarks"]
+    assert typed["axes"][0]["values"][0] == {"input_string": "I32", "description": "int32_t"}
+    assert manual == {"name": "manual", "index": 1, "axes": []}
+
+
+def test_a_regular_expression_selects_whole_names():
+    assert [found["name"] for found in benchmarks("-b", "(man|end).*|type")] == [
+        "manual",
+        "endings",
+    ]
+
+
 def test_a_manual_timer_leaves_out_the_set_up():
     figures = summaries(benchmarks("-b", "manual")[0]["states"][0])
     assert 100e-6 <= figures["nv/cpu_only/time/cpu/min"] < 2000e-6
@@ -125,6 +152,7 @@ def test_users_text_stays_text():
         ("-b on_gpu -d 0", "there is no device 0"),
         ("-b typed -a N=[1:2000] -a Q=[1:2000]", "limit of 1000000 states"),
         ("--min-time 1", "'sample-count' has no such parameter"),
+        ("--stopping-criterion entropy", "give it once"),
         ("--json .", "Is a directory"),
     ],
 )

@@ -50,6 +50,39 @@ def test_each_header_compiles_alone_as_plain_cpp17():
     assert result.returncode == 0, result.stderr
 
 
+def build_a_users_benchmark(how_to_find_us, *options):
+    write(
+        {
+            "CMakeLists.txt": "cmake_minimum_required(VERSION 3.25)\nproject(user CXX)\n"
+            f"{how_to_find_us}\nadd_executable(bench bench.cpp)\n"
+            "target_link_libraries(bench PRIVATE nvbench::main)\n",
+            "bench.cpp": "#include <nvbench/nvbench.cuh>\nvoid idle(nvbench::state&) {}\n"
+            "NVBENCH_BENCH(idle);\n",
+        }
+    )
+    for step in (["-B", "build", "-G", "Ninja", *options], ["--build", "build", "-j", "2"]):
+        result = run("cmake", *step)
+        assert result.returncode == 0, result.stdout + result.stderr
+    assert "`idle`" in run("build/bench", "--list").stdout
+
+
+@needs_harness
+def test_a_moved_package_is_found_under_nvbenchs_name(tmp_path):
+    moved = shutil.copytree(PREFIX, tmp_path / "moved")
+    build_a_users_benchmark("find_package(NVBench 0.1 REQUIRED)", f"-DCMAKE_PREFIX_PATH={moved}")
+    assert run(moved / "bin/nvbench-ctl").stdout.startswith("NVBench v0.1.0 (photofinish:")
+
+
+@needs_harness
+def test_as_a_subproject_only_the_harness_builds(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # nvcc cannot build in a folder whose name has an apostrophe
+    build_a_users_benchmark(
+        f'include(FetchContent)\nFetchContent_Declare(NVBench SOURCE_DIR "{ROOT}")\n'
+        "FetchContent_MakeAvailable(NVBench)"
+    )
+    assert [program.name for program in Path().glob("build/**/bin/*")] == ["nvbench-ctl"]
+
+
 def test_an_include_that_goes_the_wrong_way_is_caught():
     write(
         {

@@ -136,6 +136,20 @@ TEST_F(Measuring, StdrelStopsWhenTheNoiseSettlesAboveItsGoal) {
   EXPECT_EQ(collect(source, m_settings).gpu.size(), 80);
 }
 
+TEST_F(Measuring, EntropyStopsSoonerTheFewerValuesThereAre) {
+  m_settings.choose_criterion("entropy");
+  m_settings.timeout = 2;
+  const auto samples_with = [&](int distinct_values) {
+    int launches = 0;
+    m_work = [&] { m_gpu.launch(1e-3 + 32e-9 * (++launches % distinct_values)); };
+    auto source = sampler_with();
+    return collect(source, m_settings);
+  };
+  EXPECT_EQ(samples_with(1).gpu.size(), 10);
+  EXPECT_EQ(samples_with(50).gpu.size(), 340);  // from a direct evaluation of the definition
+  EXPECT_TRUE(samples_with(1'000'000).gpu.size() > 1800);
+}
+
 TEST_F(Measuring, MinSamplesAndTheTimeoutBoundEveryCriterion) {
   m_settings.choose_criterion("sample-count");
   m_settings.criterion_parameters.set_int64("target-samples", 3);

@@ -4,6 +4,8 @@
 #include "support/error.hpp"
 
 #include <cmath>
+#include <map>
+#include <numbers>
 
 namespace photofinish::harness {
 namespace {
@@ -46,6 +48,39 @@ class stdrel final : public nvbench::stopping_criterion_base {
   progress m_run;
 };
 
+/// Stops once the Shannon entropy of the samples' exact values has stopped growing.
+class entropy final : public nvbench::stopping_criterion_base {
+ public:
+  entropy() : stopping_criterion_base("entropy", {{"max-angle", 0.048}, {"min-r2", 0.36}}) {}
+
+ private:
+  void do_initialize() override { m_run = {}; }
+
+  void do_add_measurement(double seconds) override {
+    const auto weight = [](double count) { return count < 2 ? 0 : count * std::log2(count); };
+    const double seen = ++m_run.occurrences[seconds];
+    m_run.weights += weight(seen) - weight(seen - 1);
+    const auto count = static_cast<double>(++m_run.count);
+    const bool all_equal = m_run.occurrences.size() == 1;
+    slide(m_run.bits, 299, all_equal ? 0 : std::log2(count) - m_run.weights / count);
+  }
+
+  bool do_is_finished() override {
+    if (m_run.count < 2 || m_run.count % 2 != 0) return false;
+    const auto trend = stats::fit_line(m_run.bits);
+    return std::atan(trend.slope) * 180 / std::numbers::pi <= m_params.get_float64("max-angle") &&
+           trend.r_squared >= m_params.get_float64("min-r2");
+  }
+
+  struct progress {
+    std::map<double, double> occurrences;
+    double weights = 0;  // the sum of n log2 n over the occurrences
+    std::size_t count = 0;
+    std::vector<double> bits;
+  };
+  progress m_run;
+};
+
 class sample_count final : public nvbench::stopping_criterion_base {
  public:
   sample_count()
@@ -66,6 +101,7 @@ class sample_count final : public nvbench::stopping_criterion_base {
 nvbench::criterion_manager::criterion_list built_in_stopping_rules() {
   nvbench::criterion_manager::criterion_list rules;
   rules.push_back(std::make_unique<stdrel>());
+  rules.push_back(std::make_unique<entropy>());
   rules.push_back(std::make_unique<sample_count>());
   return rules;
 }

@@ -98,15 +98,26 @@ void set_criterion_parameter(benchmark_base& benchmark, text name, text value) {
   if (type == string) benchmark.set_criterion_param_string(name, value);
 }
 
+void choose_criterion(command_line& line, text typed, text name) {
+  // It resets the parameters, which would quietly undo the flags before it.
+  if (line.benchmarks.mention_criterion()) {
+    throw bad_input(typed + ": give it once for each -b, and before the criterion's parameters");
+  }
+  sets(&benchmark_base::set_stopping_criterion, std::identity{})(line, typed, name);
+}
+
 void add_criterion_flags(std::vector<flag>& flags) {
   for (const auto& criterion : nvbench::criterion_manager::get().get_criteria()) {
     for (const auto& name : criterion->get_default_params().get_names()) {
       flags.push_back({{"--" + name},
                        name == "max-noise" ? "PERCENT" : "VALUE",
                        formatted("A parameter of the '{}' criterion.", criterion->get_name()),
-                       adjusts([name](benchmark_base& benchmark, text value) {
-                         set_criterion_parameter(benchmark, name, value);
-                       })});
+                       [name](command_line& line, text typed, text value) {
+                         line.benchmarks.mention_criterion();
+                         line.benchmarks.adjust(typed, [=](benchmark_base& benchmark) {
+                           set_criterion_parameter(benchmark, name, value);
+                         });
+                       }});
     }
   }
 }
@@ -128,9 +139,17 @@ std::vector<flag> all_flags() {
       {{"-l", "--list"}, "", "List the devices and benchmarks, and exit.", answers([] {
          return markdown_listing(registered());
        })},
+      {{"--jsonlist-benches"}, "", "List the benchmarks as JSON, and exit.", answers([] {
+         return json_listing(registered());
+       })},
+      {{"--jsonlist-devices"},
+       "",
+       "List the devices as JSON, and exit.",
+       answers(json_device_listing)},
       {{"-b", "--benchmark"},
        "NAME|INDEX",
-       "Run this benchmark. Repeatable; the default is all.",
+       "Run this benchmark, or those whose whole name matches this regular expression. Repeatable; "
+       "the default is all.",
        [](command_line& line, text, text name) { line.benchmarks.select(name); }},
       {{"-a", "--axis"},
        "NAME=VALUES",
@@ -148,6 +167,10 @@ std::vector<flag> all_flags() {
        "FILE",
        "Write JSON to a file, stdout or stderr.",
        adds_output(output_format::json)},
+      {{"--csv"},
+       "FILE",
+       "Write CSV to a file, stdout or stderr.",
+       adds_output(output_format::csv)},
       {{"-q", "--quiet"},
        "",
        "Leave out the Markdown that goes to stdout by default.",
@@ -183,7 +206,7 @@ std::vector<flag> all_flags() {
       {{"--stopping-criterion"},
        "NAME",
        "The rule that ends sampling. Its parameters follow it.",
-       sets(&benchmark_base::set_stopping_criterion, std::identity{})},
+       choose_criterion},
   };
   add_criterion_flags(flags);
   return flags;

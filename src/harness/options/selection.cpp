@@ -3,21 +3,31 @@
 #include "harness/grid.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 #include "support/units.hpp"
 
-#include <algorithm>
 #include <set>
+#include <utility>
 
 namespace photofinish::harness {
 namespace {
-const nvbench::benchmark_base& find_benchmark(const std::string& name_or_index) {
+/// By name, else by index, else by regular expression.
+std::vector<const nvbench::benchmark_base*> find_benchmarks(const std::string& wanted) {
   const auto& manager = nvbench::benchmark_manager::get();
-  const bool is_name = std::ranges::any_of(manager.get_benchmarks(), [&](const auto& benchmark) {
-    return benchmark->get_name() == name_or_index;
-  });
-  const auto index = parse_integer(name_or_index).value_or(-1);
-  return is_name || index < 0 ? manager.get_benchmark(name_or_index)
-                              : manager.get_benchmark(static_cast<std::size_t>(index));
+  for (const auto& benchmark : manager.get_benchmarks()) {
+    if (benchmark->get_name() == wanted) return {benchmark.get()};
+  }
+  if (const auto index = parse_integer(wanted).value_or(-1); index >= 0) {
+    return {&manager.get_benchmark(static_cast<std::size_t>(index))};
+  }
+  std::vector<const nvbench::benchmark_base*> found;
+  const auto matches = whole_name_matcher(wanted);
+  for (const auto& benchmark : manager.get_benchmarks()) {
+    if (matches(benchmark->get_name())) found.push_back(benchmark.get());
+  }
+  // Throws, with a suggestion.
+  if (found.empty()) manager.get_benchmark(wanted);
+  return found;
 }
 
 void check_grids(const nvbench::benchmark_vector& benchmarks) {
@@ -44,9 +54,10 @@ void selection::select(std::string name_or_index) {
 }
 
 void selection::adjust(std::string flag, adjustment change) {
-  auto& current = m_selected.empty() ? m_global : m_selected.back();
-  current.changes.emplace_back(std::move(flag), std::move(change));
+  current().changes.emplace_back(std::move(flag), std::move(change));
 }
+
+bool selection::mention_criterion() { return std::exchange(current().mentions_criterion, true); }
 
 void selection::scope::apply(nvbench::benchmark_base& benchmark) const {
   for (const auto& [flag, change] : changes) {
@@ -65,15 +76,18 @@ nvbench::benchmark_vector selection::resolve(std::vector<std::string>* unmatched
     for (const auto& benchmark : chosen) m_global.apply(*benchmark);
   }
   for (const auto& selected : m_selected) {
+    std::vector<const nvbench::benchmark_base*> found;
     try {
-      chosen.push_back(find_benchmark(selected.name).clone());
+      found = find_benchmarks(selected.name);
     } catch (const bad_input&) {
       if (unmatched == nullptr) throw;
       unmatched->push_back(selected.name);
-      continue;
     }
-    m_global.apply(*chosen.back());
-    selected.apply(*chosen.back());
+    for (const auto* benchmark : found) {
+      auto& copy = *chosen.emplace_back(benchmark->clone());
+      m_global.apply(copy);
+      selected.apply(copy);
+    }
   }
   check_grids(chosen);
   return chosen;

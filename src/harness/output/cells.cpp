@@ -26,6 +26,8 @@ std::string heading_of(const nvbench::summary& figure) {
   return text_of(figure, "name", figure.get_tag());
 }
 
+std::string hint_of(const nvbench::summary& figure) { return text_of(figure, "hint", ""); }
+
 std::string cell_of(const nvbench::summary& figure) {
   if (!figure.has_value("value")) return "";
   const auto& held = figure.get_value("value");
@@ -33,7 +35,7 @@ std::string cell_of(const nvbench::summary& figure) {
   const auto* whole = std::get_if<std::int64_t>(&held);
   const double value = whole != nullptr ? static_cast<double>(*whole) : std::get<double>(held);
 
-  const auto hint = text_of(figure, "hint", "");
+  const auto hint = hint_of(figure);
   if (hint == "sample_size") return exact_text(held) + "x";
   if (hint == "percentage") return formatted("{:.2f}%", value * 100);
   if (hint == "duration") return scaled(value * 1e9, 1000, {" ns", " us", " ms", " s"});

@@ -45,6 +45,14 @@ json device_json(const nvbench::device_info& gpu) {
           {"ecc_state", gpu.get_ecc_state()}};
 }
 
+json devices_json() {
+  json list = json::array();
+  for (const auto& device : nvbench::device_manager::get().get_devices()) {
+    list.push_back(device_json(device));
+  }
+  return list;
+}
+
 void add_settings(json& object, const nvbench::detail::settings& settings) {
   object["min_samples"] = settings.min_samples;
   object["cold_warmup_runs"] = settings.cold_warmup_runs;
@@ -121,13 +129,25 @@ json benchmark_json(const nvbench::benchmark_base& benchmark, std::size_t index)
 
 std::string json_results(const std::vector<std::string>& args,
                          const nvbench::benchmark_vector& benchmarks) {
-  json root{{"meta", meta_json(args)}, {"devices", json::array()}, {"benchmarks", json::array()}};
-  for (const auto& device : nvbench::device_manager::get().get_devices()) {
-    root["devices"].push_back(device_json(device));
-  }
+  json root{{"meta", meta_json(args)}, {"devices", devices_json()}, {"benchmarks", json::array()}};
   for (std::size_t index = 0; index < benchmarks.size(); ++index) {
     root["benchmarks"].push_back(benchmark_json(*benchmarks[index], index));
   }
   return json_text(root, 2) + "\n";
 }
+
+std::string json_listing(const nvbench::benchmark_vector& benchmarks) {
+  json list = json::array();
+  for (const auto& benchmark : benchmarks) {
+    json axes = json::array();
+    for (const auto& axis : benchmark->get_axes()) {
+      axes.push_back(axis_json(axis));
+      for (auto& value : axes.back()["values"]) value.erase("is_active");
+    }
+    list.push_back({{"name", benchmark->get_name()}, {"index", list.size()}, {"axes", axes}});
+  }
+  return json_text({{"benchmarks", list}}, 2) + "\n";
+}
+
+std::string json_device_listing() { return json_text({{"devices", devices_json()}}, 2) + "\n"; }
 }  // namespace photofinish::harness

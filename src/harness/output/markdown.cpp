@@ -8,7 +8,6 @@
 
 #include <nvbench/device_manager.cuh>
 
-#include <algorithm>
 #include <array>
 
 namespace photofinish::harness {
@@ -45,34 +44,22 @@ std::string device_section(const nvbench::device_info& gpu) {
 
 std::string results_table(const nvbench::benchmark_base& benchmark,
                           const std::optional<nvbench::device_info>& device) {
-  const auto& axes = benchmark.get_axes();
-  table results;
-  for (const auto& axis : axes) results.headings.push_back(axis.name);
-  std::vector<std::string> tags;
-
+  keyed_table rows;
   for (const auto& state : benchmark.get_states()) {
     if (state.is_skipped() || state.get_device() != device) continue;
-    auto& row = results.rows.emplace_back();
-    for (const auto& axis : axes) {
+    rows.add_row();
+    for (const auto& axis : benchmark.get_axes()) {
       const auto& value = state.get_axis_values().get_value(axis.name);
-      row.push_back(short_text(axis, value));
-      if (axis.is_power_of_two) row.back() += " = " + exact_text(value);
+      rows.set("axis " + axis.name, axis.name,
+               short_text(axis, value) + (axis.is_power_of_two ? " = " + exact_text(value) : ""));
     }
     for (const auto& figure : state.get_summaries()) {
-      if (!is_visible(figure)) continue;
-      const auto column =
-          static_cast<std::size_t>(std::ranges::find(tags, figure.get_tag()) - tags.begin());
-      if (column == tags.size()) {
-        tags.push_back(figure.get_tag());
-        results.headings.push_back(heading_of(figure));
-      }
-      row.resize(results.headings.size());
-      row[axes.size() + column] = cell_of(figure);
+      if (is_visible(figure))
+        rows.set("summary " + figure.get_tag(), heading_of(figure), cell_of(figure));
     }
   }
-  if (results.rows.empty() || results.headings.empty()) return "No data -- check log.\n";
-  for (auto& row : results.rows) row.resize(results.headings.size());
-  return results.markdown();
+  const auto& results = rows.finish();
+  return results.headings.empty() ? "No data -- check log.\n" : results.markdown();
 }
 
 std::string axis_listing(const nvbench::axis& axis) {

@@ -1,5 +1,6 @@
 #include "harness/output/outputs.hpp"
 
+#include "harness/output/csv.hpp"
 #include "harness/output/json.hpp"
 #include "harness/output/markdown.hpp"
 #include "support/error.hpp"
@@ -79,17 +80,17 @@ void outputs::print_log_epilogue() { add_markdown("```\n\n"); }
 
 void outputs::print_benchmark_results(const nvbench::benchmark_vector& benchmarks) {
   const auto tables = markdown_results(benchmarks);
+  const auto document = [&](output_format format) {
+    if (format == output_format::json) return json_results(m_args, benchmarks);
+    return format == output_format::csv ? csv_results(benchmarks) : m_markdown + tables;
+  };
   // Files first: a closed pipe must not cost them.
   for (const auto& out : m_outputs) {
-    if (is_stream(out)) continue;
-    write_file(out.destination, out.format == output_format::json ? json_results(m_args, benchmarks)
-                                                                  : m_markdown + tables);
+    if (!is_stream(out)) write_file(out.destination, document(out.format));
   }
-  add_markdown(tables);
   for (const auto& out : m_outputs) {
-    if (out.format == output_format::json && is_stream(out)) {
-      print(out, json_results(m_args, benchmarks));
-    }
+    if (!is_stream(out) || out.format == output_format::log_only) continue;
+    print(out, out.format == output_format::markdown ? tables : document(out.format));
   }
 }
 }  // namespace photofinish::harness

@@ -6,7 +6,7 @@
 #include <vector>
 
 namespace photofinish::harness {
-enum class output_format { markdown, json, log_only };
+enum class output_format { markdown, json, csv, log_only };
 
 struct output {
   output_format format;
