@@ -89,7 +89,14 @@ std::optional<protocol::catalog> linked_process::greet() {
 
 void linked_process::ask_to_start(const protocol::start& request) { m_channel.send(request); }
 
-void linked_process::await_start() { receive<protocol::started>("starting CUDA"); }
+void linked_process::await_start() {
+  const auto started = receive<protocol::started>("starting CUDA");
+  if (started && !started->gpu.empty() && !m_under->environment.contains("CUDA_VISIBLE_DEVICES")) {
+    m_under->note(formatted(
+        "The sides ran on {}, which NVML does not list, so other users of it would go unnoticed.",
+        started->gpu));
+  }
+}
 
 std::optional<double> linked_process::enter(const suite_state& state) {
   m_state_name = describe(state.id);
