@@ -49,19 +49,19 @@ class commits final : public contenders {
     const bool in_progress = m_asked.target.empty();
     target.label = m_asked.target;
     m_target_commit = target.sha = m_user.commit_of(in_progress ? "HEAD" : m_asked.target);
+    std::vector<std::string> untracked;
     if (in_progress) {
+      untracked = m_user.untracked_repositories();
       const auto branch = m_user.current_branch();
       target.label = branch.empty() ? "working tree" : "working tree on " + branch;
-      m_target_commit = m_target.checkout().snapshot_working_tree(target.sha);
+      m_target_commit = m_target.checkout().snapshot_working_tree(target.sha, untracked);
       if (m_target_commit != target.sha) {
         target.uncommitted_hash = m_target.checkout().tree_of(m_target_commit);
       }
     }
     m_target.move_to(m_target_commit);
     auto nested = m_target.checkout().submodules_of(m_target_commit);
-    if (in_progress) {
-      std::ranges::move(m_target.checkout().untracked_repositories(), std::back_inserter(nested));
-    }
+    nested.insert(nested.end(), untracked.begin(), untracked.end());
     if (!nested.empty()) {
       m_notes.push_back(
           formatted("Submodules and nested repositories are left out of both sides, "

@@ -39,7 +39,8 @@ git checkout::borrowed_git(const fs::path& index) const {
   return borrowed;
 }
 
-std::string checkout::snapshot_working_tree(const std::string& head) const {
+std::string checkout::snapshot_working_tree(const std::string& head,
+                                            const std::vector<std::string>& left_out) const {
   // A copy of the user's index spares hashing every file. Its time stamp tells git which entries
   // are too recent to trust, so the copy keeps it.
   const auto index = own("snapshot-index");
@@ -54,7 +55,7 @@ std::string checkout::snapshot_working_tree(const std::string& head) const {
   // An edit counts even in a file that is marked assume-unchanged.
   snapshot.attempt({"update-index", "-q", "--unmerged", "--really-refresh"});
   std::vector<std::string> add{"add", "--all", "--", "."};
-  for (const auto& folder : untracked_repositories()) add.push_back(":(exclude,literal)" + folder);
+  for (const auto& folder : left_out) add.push_back(":(exclude,literal)" + folder);
   snapshot.run(add);
   const auto tree = snapshot.run({"write-tree"});
   if (tree == tree_of(head)) return head;
@@ -75,13 +76,6 @@ std::vector<std::string> checkout::submodules_of(const std::string& commit) cons
     if (entry.starts_with("160000 ")) folders.push_back(entry.substr(entry.find('\t') + 1));
   }
   return folders;
-}
-
-std::vector<std::string> checkout::untracked_repositories() const {
-  auto paths =
-      split(m_user->commands().run({"ls-files", "--others", "--exclude-standard", "-z"}), '\0');
-  std::erase_if(paths, [](const auto& path) { return !path.ends_with('/'); });
-  return paths;
 }
 
 bool checkout::tracks(const fs::path& file) const {

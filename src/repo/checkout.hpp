@@ -21,13 +21,12 @@ class checkout {
   checkout(const repository& user, fs::path folder);
 
   /// A commit, stored here alone, of the user's files as they are now: staged, unstaged and
-  /// untracked, but not ignored. It is `head` itself if they do not differ from it.
-  std::string snapshot_working_tree(const std::string& head) const;
+  /// untracked, but not ignored or under `left_out`. It is `head` if they do not differ from it.
+  std::string snapshot_working_tree(const std::string& head,
+                                    const std::vector<std::string>& left_out) const;
 
-  /// The folders that a commit or the working tree holds as repositories of their own. Their files
-  /// are in no checkout.
+  /// The folders that a commit holds as repositories of their own. Their files are in no checkout.
   std::vector<std::string> submodules_of(const std::string& commit) const;
-  std::vector<std::string> untracked_repositories() const;
 
   bool tracks(const fs::path& file) const;
   /// Removes what builds have left among the sources.

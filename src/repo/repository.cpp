@@ -53,6 +53,12 @@ std::string repository::current_branch() const {
   return m_git.attempt({"symbolic-ref", "--quiet", "--short", "HEAD"}).value_or("");
 }
 
+std::vector<std::string> repository::untracked_repositories() const {
+  auto paths = split(m_git.run({"ls-files", "--others", "--exclude-standard", "-z"}), '\0');
+  std::erase_if(paths, [](const auto& path) { return !path.ends_with('/'); });
+  return paths;
+}
+
 commit_list repository::working_tree_parents() const {
   commit_list parents{commit_of("HEAD")};
   if (const auto merging = find_commit("MERGE_HEAD")) parents.push_back(*merging);

@@ -34,6 +34,9 @@ class repository {
   /// Empty when HEAD is detached.
   std::string current_branch() const;
 
+  /// Folders of the working tree that are repositories of their own, but not submodules.
+  std::vector<std::string> untracked_repositories() const;
+
   /// The commits that the working tree builds on: HEAD, and in mid-merge the one being merged.
   commit_list working_tree_parents() const;
 

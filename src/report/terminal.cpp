@@ -86,8 +86,10 @@ void fit(table& rows, std::size_t columns) {
     const auto others = std::accumulate(widths.begin(), widths.end(), 2 * (widths.size() - 1));
     return columns - std::min(columns, others - widths[1]);
   };
-  if (room_for_names() < std::min(narrowest_name, rows.column_widths()[1]))
+  if (room_for_names() < std::min(narrowest_name, rows.column_widths()[1])) {
     rows.headings.pop_back();
+    for (auto& row : rows.rows) row.pop_back();
+  }
   const auto room = std::max<std::size_t>(room_for_names(), 12);
   for (auto& row : rows.rows) row[1] = shortened(row[1], room);
 }

@@ -84,7 +84,6 @@ const table& keyed_table::finish() {
 std::vector<std::string> table::plain_lines(std::size_t left_aligned) const {
   const auto widths = column_widths();
   const auto line = [&](std::vector<std::string> cells) {
-    cells.resize(widths.size());
     for (std::size_t column = 0; column < widths.size(); ++column) {
       cells[column] = padded(printable(cells[column]), widths[column],
                              column < left_aligned ? alignment::left : alignment::right);

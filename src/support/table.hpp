@@ -10,7 +10,7 @@ enum class alignment { left, centre, right };
 
 std::string padded(const std::string& text, std::size_t width, alignment side);
 
-/// Rows of text under headings. Every row has a cell for each heading; any more are left out.
+/// Rows of text under headings. Every row has one cell per heading.
 struct table {
   std::vector<std::string> headings;
   std::vector<std::vector<std::string>> rows;

@@ -32,6 +32,9 @@ bool is_inside(const fs::path& folder, const fs::path& file) {
   return std::ranges::mismatch(folder, resolved).in1 == folder.end();
 }
 
+/// Makefile, makefile or GNUmakefile.
+bool is_makefile(const std::string& path) { return path.ends_with("akefile"); }
+
 bool is_cmake_file(const std::string& path) {
   return path.ends_with("CMakeLists.txt") || path.ends_with(".cmake") ||
          path.ends_with("Presets.json");
@@ -59,9 +62,7 @@ void side_folder::move_to(const std::string& commit) const {
   const bool cmake_changed =
       changes.started_afresh || std::ranges::any_of(changes.paths, is_cmake_file);
   if (cmake_changed) fs::remove(m_folder / recipe_stamp);
-  if (cmake_changed || changes.removed_any ||
-      std::ranges::any_of(changes.paths,
-                          [](const auto& path) { return path.ends_with("akefile"); })) {
+  if (cmake_changed || changes.removed_any || std::ranges::any_of(changes.paths, is_makefile)) {
     fs::remove_all(m_folder / programs_stamp);
   }
 }
