@@ -4,8 +4,14 @@ project(photofinish VERSION 0.1.0 LANGUAGES CXX
 
 option(PHOTOFINISH_BUILD_PROGRAM "Build the photofinish program" ${PROJECT_IS_TOP_LEVEL})
 option(PHOTOFINISH_BUILD_HARNESS "Build the harness when a CUDA toolkit is found" ON)
+option(NVBench_ENABLE_CUPTI "Use CUPTI for counters, kernel timing and peak memory" ON)
+option(NVBench_ENABLE_NVML "Use NVML for persistence mode and clock locking" ON)
 option(NVBench_ENABLE_EXECUTABLES "Build nvbench-ctl" ON)
 option(NVBench_ENABLE_INSTALL_RULES "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(NVBench_ENABLE_EXAMPLES "Build the example project" OFF)
+option(NVBench_ENABLE_TESTING "Another name for PHOTOFINISH_BUILD_TESTS" OFF)
+option(NVBench_ENABLE_HEADER_TESTING "Another name for PHOTOFINISH_BUILD_TESTS" OFF)
+option(NVBench_ENABLE_DEVICE_TESTING "Another name for PHOTOFINISH_BUILD_TESTS" OFF)
 option(PHOTOFINISH_BUILD_TESTS "Build the tests" OFF)
 option(PHOTOFINISH_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
@@ -29,7 +35,13 @@ if(NVBench_ENABLE_INSTALL_RULES)
   include(cmake/install.cmake)
 endif()
 
-if(PHOTOFINISH_BUILD_TESTS)
+if(NVBench_ENABLE_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+
+# Most tests run the program, so a subproject has none.
+if(PHOTOFINISH_BUILD_PROGRAM AND (PHOTOFINISH_BUILD_TESTS OR NVBench_ENABLE_TESTING
+    OR NVBench_ENABLE_HEADER_TESTING OR NVBench_ENABLE_DEVICE_TESTING))
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -36,14 +36,21 @@ format:
 	@scripts/install-packages lint
 	scripts/lint --format
 
-gpu-bundle: test-build
+build/peers: benchmarks/peer-requirements.txt
+	@scripts/install-packages peers
+	rm -rf $@ $@-tools
+	python3 -m venv $@-tools
+	$@-tools/bin/pip install --quiet --disable-pip-version-check --no-deps --no-compile --target $@ -r $<
+
+gpu-bundle: test-build build/peers
 	scripts/pack-gpu-bundle
 
-gpu-check: gpu-bundle
+gpu-check: test-build
+	scripts/pack-gpu-bundle
 	build/gpu-bundle/run tests sanitizer
 
 bench: gpu-bundle
-	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate
+	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate harness compile crashes readers
 
 clean:
 	rm -rf build

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.goals import report
 from benchmarks.recording import record_rounds
 from scripts import demo
 from scripts.scratch_project import Comparison, ScratchProject
@@ -17,11 +18,6 @@ GPU_SUITE = ("--suite", "gpu")
 LONG_STATE_SECONDS = 50e-6
 
 Recordings = dict[str, list[Comparison]]
-
-
-def report(figure: str, measured: str, goal: str, met: bool) -> bool:
-    print(f"{'met ' if met else 'MISS'}  {figure}: {measured} (goal: {goal})", flush=True)
-    return met
 
 
 def report_time(figure: str, races: list[Comparison], goal: float) -> bool:

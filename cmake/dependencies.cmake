@@ -46,3 +46,17 @@ if(PHOTOFINISH_BUILD_HARNESS)
     message(STATUS "No CUDA toolkit found: building without the benchmark harness")
   endif()
 endif()
+
+# Only its headers are used here; the library is loaded at run time, from this folder if need be.
+set(PHOTOFINISH_HAS_CUPTI OFF)
+if(PHOTOFINISH_HAS_HARNESS AND NVBench_ENABLE_CUPTI)
+  set(cupti_extras ${CUDAToolkit_BIN_DIR}/../extras/CUPTI)
+  find_path(PHOTOFINISH_CUPTI_INCLUDE_DIR cupti_range_profiler.h
+    HINTS ${CUDAToolkit_INCLUDE_DIRS} ${cupti_extras}/include)
+  find_library(PHOTOFINISH_CUPTI_LIBRARY cupti HINTS ${CUDAToolkit_LIBRARY_DIR} ${cupti_extras}/lib64)
+  if(PHOTOFINISH_CUPTI_INCLUDE_DIR AND PHOTOFINISH_CUPTI_LIBRARY)
+    set(PHOTOFINISH_HAS_CUPTI ON)
+  else()
+    message(STATUS "No CUPTI of CUDA 12.6 or later found: building the harness without it")
+  endif()
+endif()

@@ -12,8 +12,10 @@ target_compile_options(host_ops PRIVATE -falign-functions=1024)
 add_executable(host_tool src/host_tool.cpp)
 target_link_libraries(host_tool PRIVATE host_ops)
 
-find_package(photofinish QUIET)
-if(photofinish_FOUND)
+if(NOT TARGET nvbench::main)
+  find_package(photofinish QUIET)
+endif()
+if(TARGET nvbench::main)
   add_executable(cpu_bench bench/cpu_bench.cpp)
   target_link_libraries(cpu_bench PRIVATE host_ops nvbench::main)
 

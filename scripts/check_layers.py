@@ -14,7 +14,7 @@ USES = {
     "protocol": ["results"],
     "nvml": ["results"],
     "device": ["support", "cuda"],
-    "harness": ["device", "nvbench", "protocol", "stats"],
+    "harness": ["device", "nvbench", "nvml", "protocol", "stats"],
     "compare": ["results", "stats"],
     "report": ["compare"],
     "repo": ["support"],
@@ -32,7 +32,7 @@ def reachable(layer: str) -> set[str]:
 
 
 def layer_of(header: str) -> str:
-    return "cuda" if header.startswith(("cuda", "cupti")) else header.split("/")[0]
+    return "cuda" if header.startswith(("cuda", "cupti", "nvtx")) else header.split("/")[0]
 
 
 def violations(root: Path) -> list[str]:

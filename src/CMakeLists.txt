@@ -1,6 +1,7 @@
 add_subdirectory(support)
 add_subdirectory(results)
 add_subdirectory(protocol)
+add_subdirectory(nvml)
 
 if(PHOTOFINISH_HAS_HARNESS)
   add_subdirectory(device)
@@ -8,7 +9,7 @@ if(PHOTOFINISH_HAS_HARNESS)
 endif()
 
 if(PHOTOFINISH_BUILD_PROGRAM)
-  foreach(module stats nvml compare report repo workspace suites race ab cli)
+  foreach(module stats compare report repo workspace suites race ab cli)
     add_subdirectory(${module})
   endforeach()
 endif()

@@ -32,10 +32,19 @@ set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
 
 if(PHOTOFINISH_HAS_HARNESS)
   photofinish_add_tests(harness api_test.cpp measure_test.cpp)
-  foreach(source api_fixture.cpp race_fixture.cpp gpu_fixture.cu)
+  foreach(source api_fixture.cpp main_fixture.cpp nvml_fixture.cpp race_fixture.cpp
+      crash_fixture.cu diagnostics_fixture.cu gpu_fixture.cu)
     cmake_path(GET source STEM name)
     add_executable(${name} fixtures/${source})
     target_link_libraries(${name} PRIVATE nvbench::main)
+    if(source MATCHES [[\.cu$]])
+      photofinish_build_for_all_gpus(${name})
+    endif()
   endforeach()
-  photofinish_build_for_all_gpus(gpu_fixture)
+  target_link_options(nvml_fixture PRIVATE
+    LINKER:--wrap=cudaGetDeviceCount,--wrap=cudaDeviceGetPCIBusId,--wrap=cudaDeviceGetAttribute)
+
+  add_library(fake_profiler MODULE fixtures/fake_profiler.cpp)
+  target_link_libraries(fake_profiler PRIVATE CUDA::toolkit)
+  set_target_properties(fake_profiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

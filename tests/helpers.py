@@ -24,9 +24,9 @@ needs_gpu = pytest.mark.skipif(
 )
 
 
-def run(*command, **options):
+def run(*command, timeout=180, **options):
     words = [str(word) for word in command]
-    return subprocess.run(words, capture_output=True, text=True, timeout=180, **options)
+    return subprocess.run(words, capture_output=True, text=True, timeout=timeout, **options)
 
 
 @dataclass
@@ -115,3 +115,15 @@ def summaries(state):
         for entry in summary.get("data", [])
         if entry["name"] == "value" and entry["type"] != "string"
     }
+
+
+def states_of(report):
+    """Every state of the harness's JSON, from its text."""
+    return [state for found in json.loads(report)["benchmarks"] for state in found["states"]]
+
+
+def measure(program, *arguments):
+    """The finished process, with the log as its stderr, and the states that it reported."""
+    result = run(program, *arguments, "--json", "stdout", "--md", "stderr")
+    assert result.stdout, result.stderr
+    return result, states_of(result.stdout)

@@ -53,8 +53,7 @@ template <typename Launch>
 void measure(nvbench::state& state, std::size_t count, int floats_per_item, Launch run) {
   state.add_element_count(count);
   state.add_global_memory_reads<float>(count * floats_per_item);
-  state.exec(nvbench::exec_tag::no_batch,
-             [&](nvbench::launch& launch) { run(launch.get_stream()); });
+  state.exec([&](nvbench::launch& launch) { run(launch.get_stream()); });
 }
 
 void copy(nvbench::state& state) {

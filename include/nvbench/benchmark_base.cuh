@@ -7,6 +7,7 @@
 #include <nvbench/types.cuh>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -14,6 +15,8 @@
 #include <vector>
 
 namespace nvbench {
+struct printer_base;
+
 /// Thrown from a state, it skips the rest of that benchmark's states.
 struct stop_runner_loop : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -25,7 +28,7 @@ struct benchmark_base : detail::has_settings<benchmark_base&> {
 
   /// One function for each combination of types, the last axis varying fastest.
   benchmark_base(std::vector<axis> type_axes, std::vector<function> functions);
-  benchmark_base(const benchmark_base& other);  // copies all but the states
+  benchmark_base(const benchmark_base& other);  // without the states and the printer
   benchmark_base& operator=(const benchmark_base&) = delete;
   virtual ~benchmark_base();
 
@@ -48,6 +51,19 @@ struct benchmark_base : detail::has_settings<benchmark_base&> {
   const std::vector<axis>& get_axes() const { return m_axes; }
   std::vector<axis>& get_axes() { return m_axes; }
 
+  /// Makes these axes step together instead of combining. They must be equally long when it runs.
+  benchmark_base& zip_axes(std::vector<std::string> names);
+  const std::vector<std::vector<std::string>>& get_zipped_axes() const { return m_zips; }
+
+  /// A state exists only if every filter accepts it. A filter may read the axis values alone.
+  using state_filter = std::function<bool(const state&)>;
+  benchmark_base& add_state_filter(state_filter filter);
+  const std::vector<state_filter>& get_state_filters() const { return m_filters; }
+
+  /// Reports the most device memory that a state's set-up and one launch hold at once.
+  benchmark_base& set_collects_peak_memory(bool enabled) { return assign(m_peak_memory, enabled); }
+  bool get_collects_peak_memory() const { return m_peak_memory; }
+
   /// A CPU-only benchmark has no devices, and runs without a GPU.
   benchmark_base& set_is_cpu_only(bool cpu_only) { return assign(m_cpu_only, cpu_only); }
   bool get_is_cpu_only() const { return m_cpu_only; }
@@ -60,6 +76,7 @@ struct benchmark_base : detail::has_settings<benchmark_base&> {
   benchmark_base& clear_devices() { return set_devices(std::vector<device_info>{}); }
   const std::vector<device_info>& get_devices() const;
 
+  /// If no criterion was named, a parameter chooses the one that it belongs to.
   benchmark_base& set_criterion_param_int64(const std::string& name, int64_t value);
   benchmark_base& set_criterion_param_float64(const std::string& name, float64_t value);
   benchmark_base& set_criterion_param_string(const std::string& name, std::string value);
@@ -73,6 +90,18 @@ struct benchmark_base : detail::has_settings<benchmark_base&> {
   /// Those that have run.
   const std::vector<state>& get_states() const { return m_states; }
   std::vector<state>& get_states() { return m_states; }
+  /// Replaces those with every state, none of them run.
+  void generate_states();
+
+  /// Measures every state in this process, without the stages of `NVBENCH_MAIN`.
+  void run();
+  /// Skips them if the flag is set, and sets it if one throws `stop_runner_loop`.
+  void run_or_skip(bool& skip_remaining);
+
+  /// Where `run` logs to. It must outlive the run.
+  void set_printer(printer_base& printer) { m_printer = &printer; }
+  void clear_printer() { m_printer = nullptr; }
+  printer_base* get_printer() const { return m_printer; }
 
  private:
   friend class detail::session;
@@ -82,7 +111,11 @@ struct benchmark_base : detail::has_settings<benchmark_base&> {
   std::string m_name;
   std::vector<axis> m_axes;
   std::vector<function> m_functions;
+  std::vector<std::vector<std::string>> m_zips;
+  std::vector<state_filter> m_filters;
+  bool m_peak_memory = false;
   bool m_cpu_only = false;
+  printer_base* m_printer = nullptr;
   std::optional<std::vector<device_info>> m_devices;
   std::vector<state> m_states;
 };

@@ -14,6 +14,9 @@ using benchmark_vector = std::vector<std::unique_ptr<benchmark_base>>;
 struct benchmark_manager {
   static benchmark_manager& get();
 
+  /// Looks for devices now. Without this, that happens when they are first needed.
+  void initialize();
+
   benchmark_base& add(std::unique_ptr<benchmark_base> benchmark);
   const benchmark_vector& get_benchmarks() const { return m_benchmarks; }
   benchmark_vector clone_benchmarks() const;

@@ -13,6 +13,8 @@ struct device_info {
     std::size_t bytes_total;
   };
 
+  enum class clock_rate { none, base, maximum };
+
   explicit device_info(int id) : m_id(id) {}
 
   int get_id() const { return m_id; }
@@ -47,6 +49,14 @@ struct device_info {
     return get_cuda_device_prop().sharedMemPerBlock;
   }
   bool get_ecc_state() const { return get_cuda_device_prop().ECCEnabled != 0; }
+
+  /// Whether hardware counters can be read on a device of this generation.
+  bool is_cupti_supported() const { return get_sm_version() >= 700; }
+
+  /// These go through NVML, need root, and outlive the process. `clock_rate::none` unlocks.
+  /// @throws std::runtime_error naming the cause.
+  void set_persistence_mode(bool enabled) const;
+  void lock_gpu_clocks(clock_rate rate) const;
 
   bool operator==(const device_info& other) const { return m_id == other.m_id; }
   bool operator!=(const device_info& other) const { return m_id != other.m_id; }

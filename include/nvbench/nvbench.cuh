@@ -11,6 +11,7 @@
 #include <nvbench/criterion_manager.cuh>
 #include <nvbench/cuda_call.cuh>
 #include <nvbench/cuda_stream.cuh>
+#include <nvbench/cuda_timer.cuh>
 #include <nvbench/device_info.cuh>
 #include <nvbench/device_manager.cuh>
 #include <nvbench/enum_type_list.cuh>
@@ -19,6 +20,7 @@
 #include <nvbench/main.cuh>
 #include <nvbench/named_values.cuh>
 #include <nvbench/range.cuh>
+#include <nvbench/runner.cuh>
 #include <nvbench/state.cuh>
 #include <nvbench/stopping_criterion.cuh>
 #include <nvbench/summary.cuh>
@@ -28,11 +30,19 @@
 #include <nvbench/version.cuh>
 
 // Benchmarks written for NVBench count on getting these from this header.
-#include <cuda_runtime_api.h>
+#include <cuda_runtime.h>
 
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <climits>
+#include <cmath>
 #include <iostream>
+#include <iterator>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <unordered_map>
 #include <vector>

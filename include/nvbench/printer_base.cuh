@@ -14,6 +14,10 @@ struct printer_base {
   virtual void print_device_info() {}
   virtual void print_log_preamble() {}
   virtual void log(log_level /*level*/, const std::string& /*message*/) {}
+  /// The latest of the state's sample sets is new.
+  virtual void process_samples(state& /*measured*/) {}
+  /// The state is complete, and stored in its benchmark.
+  virtual void process_ended_state(const state& /*ended*/) {}
   virtual void print_log_epilogue() {}
   virtual void print_benchmark_results(const benchmark_vector& /*benchmarks*/) {}
 };

@@ -7,10 +7,12 @@
 #include <nvbench/exec_tag.cuh>
 #include <nvbench/launch.cuh>
 #include <nvbench/named_values.cuh>
+#include <nvbench/sample_set.cuh>
 #include <nvbench/summary.cuh>
 #include <nvbench/types.cuh>
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,7 +22,17 @@ namespace nvbench {
 struct benchmark_base;
 namespace detail {
 class session;
-}
+
+/// What a state leaves behind, besides its summaries.
+struct state_outcome {
+  std::string skip_reason;
+  bool failed = false;
+  bool wrong_output = false;
+  bool stops_benchmark = false;
+  std::string output_digest;
+  std::vector<sample_set> samples;
+};
+}  // namespace detail
 
 /// One combination of a benchmark's axis values, on one device. The benchmark function reads the
 /// values, sets up, and calls `exec`.
@@ -63,6 +75,31 @@ struct state : detail::has_settings<void> {
     exec(exec_tag::none, launcher);
   }
 
+  /// Runs `check` once the next `exec` has launched its work for the first time, before any timing;
+  /// or at once, if `exec` has already returned. False, or an exception, fails the state as having
+  /// a wrong output.
+  void check_output(std::function<bool()> check);
+
+  /// At the same moment, adds these bytes of host or device memory to the digest that
+  /// `photofinish ab` compares between the sides. They must come out the same in every run.
+  void digest_output(const void* data, std::size_t bytes);
+  /// The same for text that you compute, such as a rounded sum.
+  void digest_output(std::function<std::string()> text);
+
+  /// Hardware counters, read through CUPTI in extra launches before the timed ones.
+  void collect_dram_throughput() { m_counters |= dram_throughput; }
+  void collect_loads_efficiency() { m_counters |= loads_efficiency; }
+  void collect_stores_efficiency() { m_counters |= stores_efficiency; }
+  void collect_l1_hit_rates() { m_counters |= l1_hit_rate; }
+  void collect_l2_hit_rates() { m_counters |= l2_hit_rate; }
+  void collect_cupti_metrics() { m_counters = ~0U; }
+  bool is_dram_throughput_collected() const { return (m_counters & dram_throughput) != 0; }
+  bool is_loads_efficiency_collected() const { return (m_counters & loads_efficiency) != 0; }
+  bool is_stores_efficiency_collected() const { return (m_counters & stores_efficiency) != 0; }
+  bool is_l1_hit_rate_collected() const { return (m_counters & l1_hit_rate) != 0; }
+  bool is_l2_hit_rate_collected() const { return (m_counters & l2_hit_rate) != 0; }
+  bool is_cupti_required() const { return m_counters != 0; }
+
   /// Counts add up, and give throughput if they are known before `exec`. A `column` also shows the
   /// count itself.
   void add_element_count(std::size_t count, std::string column = {});
@@ -93,9 +130,15 @@ struct state : detail::has_settings<void> {
 
   /// An empty reason means not skipped. A state that failed also counts as skipped.
   void skip(std::string reason);
-  bool is_skipped() const { return !m_skip_reason.empty(); }
-  bool has_failed() const { return m_failed; }
-  const std::string& get_skip_reason() const { return m_skip_reason; }
+  bool is_skipped() const { return !m_outcome.skip_reason.empty(); }
+  bool has_failed() const { return m_outcome.failed; }
+  bool has_wrong_output() const { return m_outcome.wrong_output; }
+  const std::string& get_skip_reason() const { return m_outcome.skip_reason; }
+
+  /// One set for each `exec`.
+  const std::vector<sample_set>& get_samples() const { return m_outcome.samples; }
+  /// Empty if nothing was added to it.
+  const std::string& get_output_digest() const { return m_outcome.output_digest; }
 
   /// References stay valid while the benchmark function runs. A state holds 1024 at most.
   summary& add_summary(std::string tag);
@@ -118,14 +161,30 @@ struct state : detail::has_settings<void> {
   /// "copy [Device=0 T=I32 N=2^20]"
   std::string get_short_description(bool color = false) const;
 
+  /// Takes effect at once, so call it before a long set-up.
+  void set_deadline(float64_t seconds);
+
   /// The longest that the blocking kernel holds the stream; negative for no limit.
   void set_blocking_kernel_timeout(float64_t seconds) { m_blocking_kernel_timeout = seconds; }
   float64_t get_blocking_kernel_timeout() const { return m_blocking_kernel_timeout; }
 
+  /// For the harness.
+  detail::state_outcome& get_outcome() { return m_outcome; }
+  const detail::state_outcome& get_outcome() const { return m_outcome; }
+
  private:
   friend class detail::session;
 
+  enum counter : unsigned {
+    dram_throughput = 1,
+    loads_efficiency = 2,
+    stores_efficiency = 4,
+    l1_hit_rate = 8,
+    l2_hit_rate = 16
+  };
+
   void measure(unsigned flags, detail::launcher_ref launcher);
+  void after_first_launch(std::function<void(state&)> inspection);
 
   const benchmark_base* m_benchmark;
   named_values m_axis_values;
@@ -135,8 +194,10 @@ struct state : detail::has_settings<void> {
 
   std::optional<cuda_stream> m_stream;
   std::vector<summary> m_summaries;
-  std::string m_skip_reason;
-  bool m_failed = false;
+  detail::state_outcome m_outcome;
+  std::vector<std::function<void(state&)>> m_inspections;
+  bool m_has_launched = false;
+  unsigned m_counters = 0;
   std::size_t m_element_count = 0;
   std::size_t m_global_memory_bytes = 0;
   float64_t m_blocking_kernel_timeout = 30;

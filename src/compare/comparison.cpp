@@ -7,17 +7,19 @@
 namespace photofinish::compare {
 namespace {
 int urgency(const state_comparison& state) {
-  if (state.is_regression()) return state.status == status::failed ? 0 : 1;
+  if (state.is_regression()) return state.is_broken() ? 0 : 1;
   if (state.leaves_race_unfinished) return 2;
-  constexpr std::array rest{status::faster,    status::failed,      status::unresolved,
-                            status::only_base, status::only_target, status::skipped};
+  constexpr std::array rest{status::faster,     status::wrong_output, status::failed,
+                            status::unresolved, status::only_base,    status::only_target,
+                            status::skipped};
   return 3 + static_cast<int>(std::ranges::find(rest, state.status) - rest.begin());
 }
 }  // namespace
 
 const char* name(status of) {
-  return std::array{"slower",    "faster",      "same",    "unresolved",
-                    "only_base", "only_target", "skipped", "failed"}[static_cast<std::size_t>(of)];
+  return std::array{
+      "slower",      "faster",  "same",   "unresolved",  "only_base",
+      "only_target", "skipped", "failed", "wrong_output"}[static_cast<std::size_t>(of)];
 }
 
 const char* name(verdict of) {

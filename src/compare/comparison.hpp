@@ -13,7 +13,17 @@ namespace photofinish::compare {
 using results::per_side;
 using results::side;
 
-enum class status { slower, faster, same, unresolved, only_base, only_target, skipped, failed };
+enum class status {
+  slower,
+  faster,
+  same,
+  unresolved,
+  only_base,
+  only_target,
+  skipped,
+  failed,
+  wrong_output
+};
 const char* name(status of);
 
 struct change {
@@ -48,10 +58,13 @@ struct state_comparison {
   std::vector<observation> observations;
 
   per_side<bool> failed;
+  /// The digest of its output changed from run to run on base, so it could not be compared.
+  bool output_varies = false;
   /// It may well be a regression, but the race could not tell.
   bool leaves_race_unfinished = false;
 
   bool is_change() const { return status == status::slower || status == status::faster; }
+  bool is_broken() const { return status == status::failed || status == status::wrong_output; }
   bool was_judged() const { return tested.has_value(); }
   bool is_regression() const;
 };

@@ -84,6 +84,7 @@ void state_tally::add(const results::state_round& round) {
     auto& run = m_runs[one];
     if (!run) run = results::state_run{.id = m_state.id, .timer = m_state.timer};
     run->ending = part->ending;
+    if (!part->ending.digest.empty()) m_digests[one].insert(part->ending.digest);
     if (measured[one] && !part->blocks.empty()) run->rounds.push_back(part->blocks);
   }
   const auto& [base, target] = round.sides;
@@ -97,7 +98,8 @@ void state_tally::add(const results::state_round& round) {
       {.lead = round.lead, .log_ratio = log_ratio(base->blocks, target->blocks)});
   const auto rounds = m_state.observations.size();
   if (!stats::is_look(rounds)) return;
-  look(rounds);
+  compare_digests();
+  if (m_open) look(rounds);
   if (m_open && rounds == stats::most_rounds) explain_unresolved("");
 }
 
@@ -107,7 +109,11 @@ void state_tally::end_unmeasured(const results::state_round& round) {
   m_state.failed = ended_as(round, state_status::failed);
   const auto skipped = ended_as(round, state_status::skipped);
   if (m_state.failed.base || m_state.failed.target) {
-    m_state.status = status::failed;
+    const bool only_wrong = std::ranges::all_of(both_sides, [&](side one) {
+      const auto& part = round.sides[one];
+      return !m_state.failed[one] || (part && part->ending.wrong_output);
+    });
+    m_state.status = only_wrong ? status::wrong_output : status::failed;
     m_state.reason = where_and_why(round, m_state.failed);
     m_state.leaves_race_unfinished = may_just_be_slow(round);
   } else if (!round.sides.base || !round.sides.target) {
@@ -117,6 +123,22 @@ void state_tally::end_unmeasured(const results::state_round& round) {
     m_state.status = status::skipped;
     m_state.reason = where_and_why(round, skipped);
   }
+}
+
+/// Not after every round: base must first show that its own output is steady.
+void state_tally::compare_digests() {
+  const auto& [base, target] = m_digests;
+  if (base.empty() || target.empty()) return;
+  m_state.output_varies = base.size() > 1;
+  if (m_state.output_varies || base == target) return;
+  m_open = false;
+  m_state.tested.reset();
+  m_state.status = status::wrong_output;
+  m_state.failed.target = true;
+  m_state.reason = target.size() > 1
+                       ? "its output changes from run to run on target, but not on base"
+                       : formatted("the digest of its output is {} on base and {} on target",
+                                   *base.begin(), *target.begin());
 }
 
 std::vector<double> state_tally::log_ratios(std::size_t rounds) const {
@@ -155,7 +177,8 @@ void state_tally::look(std::size_t rounds) {
 void state_tally::close(const std::string& advice) {
   if (!m_open) return;
   const auto rounds = m_state.observations.size() / 2 * 2;
-  if (rounds >= stats::fewest_rounds) look(rounds);
+  if (rounds >= 2) compare_digests();
+  if (m_open && rounds >= stats::fewest_rounds) look(rounds);
   if (m_open) explain_unresolved(advice);
 }
 
@@ -206,7 +229,7 @@ void state_tally::add_sample_figures(state_comparison& state) const {
 state_comparison state_tally::result() const {
   state_comparison state = m_state;
   add_sample_figures(state);
-  const bool compared = state.status != status::failed && state.status != status::skipped;
+  const bool compared = !state.is_broken() && state.status != status::skipped;
   if (!compared || !state.time.base || !state.time.target || !m_runs.base || !m_runs.target) {
     return state;
   }

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ class state_tally {
 
  private:
   void end_unmeasured(const results::state_round& round);
+  void compare_digests();
   void look(std::size_t rounds);
   void explain_unresolved(const std::string& advice);
   std::vector<double> log_ratios(std::size_t rounds) const;
@@ -39,6 +41,7 @@ class state_tally {
 
   state_comparison m_state;
   per_side<std::optional<results::state_run>> m_runs;
+  per_side<std::set<std::string>> m_digests;
   double m_asked_threshold;
   std::size_t m_race_states;
   std::optional<stats::test_result> m_latest_test;

@@ -4,9 +4,32 @@
 
 #include <dlfcn.h>
 
-#include <stdexcept>
+#include <array>
 
 namespace photofinish::device {
+namespace {
+/// Null unless the driver is loaded and has it. Linking the driver would tie us to GPU machines.
+template <typename... Arguments>
+auto driver_function(const char* name) -> CUresult (*)(Arguments...) {
+  void* const driver = ::dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  if (driver == nullptr) return nullptr;
+  void* const address = ::dlsym(driver, name);
+  ::dlclose(driver);
+  return reinterpret_cast<CUresult (*)(Arguments...)>(address);
+}
+}  // namespace
+
+std::string describe(CUresult error) {
+  const auto text_from = [&](const char* function) -> std::string {
+    const char* text = nullptr;
+    if (const auto get = driver_function<CUresult, const char**>(function)) get(error, &text);
+    return text == nullptr ? "" : text;
+  };
+  const auto name = text_from("cuGetErrorName");
+  if (name.empty()) return formatted("CUDA driver error {}", static_cast<int>(error));
+  return name + ": " + text_from("cuGetErrorString");
+}
+
 std::string describe(cudaError_t error) {
   return formatted("{}: {}", cudaGetErrorName(error), cudaGetErrorString(error));
 }
@@ -35,15 +58,40 @@ event create_event() {
   return event(created);
 }
 
+double seconds_between(cudaEvent_t start, cudaEvent_t stop) {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start, stop), "reading the events");
+  return static_cast<double>(milliseconds) / 1e3;
+}
+
 bool driver_is_started() {
-  void* const driver = ::dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  if (driver == nullptr) return false;
   // Until cuInit, every driver call fails.
-  const auto count_devices = reinterpret_cast<int (*)(int*)>(::dlsym(driver, "cuDeviceGetCount"));
+  const auto count_devices = driver_function<int*>("cuDeviceGetCount");
   int count = 0;
-  const bool started = count_devices != nullptr && count_devices(&count) == 0;
-  ::dlclose(driver);
-  return started;
+  return count_devices != nullptr && count_devices(&count) == CUDA_SUCCESS;
+}
+
+bool is_beyond_repair() {
+  if (current_context() == nullptr) return false;
+  // Such errors stick: every later call returns them. This one does not wait for the GPU.
+  const cudaError_t error = cudaStreamQuery(cudaStreamLegacy);
+  cudaGetLastError();
+  return error != cudaSuccess && error != cudaErrorNotReady;
+}
+
+bool record_on_all_streams(cudaEvent_t marker) {
+  static const auto record = driver_function<CUcontext, CUevent>("cuCtxRecordEvent");
+  return record != nullptr && record(current_context(), marker) == CUDA_SUCCESS;
+}
+
+void switch_profiler(bool on) {
+  if (const auto set = driver_function<>(on ? "cuProfilerStart" : "cuProfilerStop")) set();
+}
+
+CUcontext current_context() {
+  CUcontext context = nullptr;
+  if (const auto get = driver_function<CUcontext*>("cuCtxGetCurrent")) get(&context);
+  return context;
 }
 
 int current_device() {
@@ -56,6 +104,13 @@ int attribute(cudaDeviceAttr which, int device) {
   int value = 0;
   check(cudaDeviceGetAttribute(&value, which, device), "reading a device attribute");
   return value;
+}
+
+std::string pci_address(int device) {
+  std::array<char, 32> address{};
+  check(cudaDeviceGetPCIBusId(address.data(), address.size(), device),
+        "finding a device's address");
+  return address.data();
 }
 
 scoped_device::scoped_device(int device) : m_previous(current_device()) {

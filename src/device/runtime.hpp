@@ -1,14 +1,22 @@
 #pragma once
 
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 
 namespace photofinish::device {
+/// An optional way to measure cannot be had here. The message says why; nothing is broken.
+struct unavailable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// "cudaErrorIllegalAddress: an illegal memory access was encountered"
 std::string describe(cudaError_t error);
+std::string describe(CUresult error);
 
 /// On failure, clears the last error and throws std::runtime_error. `doing` completes "while ...".
 void check(cudaError_t error, const char* doing);
@@ -29,11 +37,27 @@ device_memory allocate(std::size_t bytes);
 mapped_memory allocate_mapped(std::size_t bytes);
 event create_event();
 
+/// Both must have happened.
+double seconds_between(cudaEvent_t start, cudaEvent_t stop);
+
 /// Whether anything in this process has started CUDA. Asking does not start it.
 bool driver_is_started();
 
+/// After some errors, such as an illegal access, only a new process can use CUDA again.
+bool is_beyond_repair();
+
+/// Has the event wait for what is queued on every stream. False if the driver is too old for that.
+bool record_on_all_streams(cudaEvent_t marker);
+
+/// Tells a profiler that was started paused to record, or to pause again.
+void switch_profiler(bool on);
+
+CUcontext current_context();
 int current_device();
 int attribute(cudaDeviceAttr which, int device);
+
+/// "0000:3B:00.0", by which NVML finds it.
+std::string pci_address(int device);
 
 /// Makes a device current for its own lifetime.
 class scoped_device {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "device/blocking_kernel.hpp"
+#include "device/cupti.hpp"
 #include "device/runtime.hpp"
 #include "device/timed_stream.hpp"
+#include "device/timing_kernels.hpp"
 
 #include <cstddef>
 
@@ -16,6 +17,9 @@ class stream_timer final : public timed_stream {
   /// Also forgets CUDA errors that the benchmark's set-up has already dealt with.
   void attach(cudaStream_t stream);
 
+  /// While there is a trace, `elapsed` is its busy time since the last eviction.
+  void read_from(work_trace* trace) { m_trace = trace; }
+
   void evict_l2() override;
   void synchronize() override;
   void hold(double timeout) override;
@@ -24,15 +28,28 @@ class stream_timer final : public timed_stream {
   void mark_start() override;
   void mark_stop() override;
   double elapsed() const override;
+  void probe_clock_before() override;
+  void probe_clock_after() override;
+  std::optional<double> sm_clock() const override;
+  double wait_for_all_streams(double limit) override;
 
  private:
-  gate* barrier() const { return static_cast<gate*>(m_gate.get()); }
+  struct mailbox {
+    gate barrier;
+    alignas(128) clock_reading before;
+    clock_reading after;
+  };
+
+  mailbox& shared() const { return *static_cast<mailbox*>(m_mailbox.get()); }
+  gate* barrier() const { return &shared().barrier; }
 
   cudaStream_t m_stream = nullptr;
   std::size_t m_l2_bytes;
   device_memory m_l2_filler;
-  mapped_memory m_gate;
+  mapped_memory m_mailbox;
   event m_start;
   event m_stop;
+  event m_all_streams;
+  work_trace* m_trace = nullptr;
 };
 }  // namespace photofinish::device

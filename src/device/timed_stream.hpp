@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 namespace photofinish::device {
 /// All that the measuring code sees of a GPU. Tests script it.
 class timed_stream {
@@ -20,5 +22,13 @@ class timed_stream {
   virtual void mark_stop() = 0;
   /// Seconds between the two marks, once the stream is synchronised.
   virtual double elapsed() const = 0;
+
+  virtual void probe_clock_before() = 0;
+  virtual void probe_clock_after() = 0;
+  /// The mean SM clock between the two probes in Hz, if they could tell.
+  virtual std::optional<double> sm_clock() const = 0;
+
+  /// Waits for what is queued on any stream, for `limit` seconds at most. Returns the wait.
+  virtual double wait_for_all_streams(double limit) = 0;
 };
 }  // namespace photofinish::device

@@ -2,6 +2,7 @@
 
 #include "support/error.hpp"
 #include "support/format.hpp"
+#include "support/text.hpp"
 
 #include <array>
 #include <bit>
@@ -46,6 +47,15 @@ nvbench::axis power_of_two_axis(std::string name, const std::vector<std::int64_t
                             .description = formatted("2^{} = {}", exponent, power)});
   }
   return made;
+}
+
+std::size_t position_of_axis(const std::vector<nvbench::axis>& axes, const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto& axis : axes) {
+    if (axis.name == name) return names.size();
+    names.push_back(axis.name);
+  }
+  throw bad_input(not_among("axis", name, names));
 }
 
 const char* type_name(axis_type type) {

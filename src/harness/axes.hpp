@@ -11,6 +11,9 @@ nvbench::axis power_of_two_axis(std::string name, const std::vector<std::int64_t
 nvbench::axis float64_axis(std::string name, const std::vector<double>& values);
 nvbench::axis string_axis(std::string name, const std::vector<std::string>& values);
 
+/// @throws bad_input, with a suggestion, if there is none of that name.
+std::size_t position_of_axis(const std::vector<nvbench::axis>& axes, const std::string& name);
+
 /// "type", "int64", "float64" or "string".
 const char* type_name(nvbench::axis_type type);
 const char* type_name(const nvbench::named_values::value_type& value);

@@ -1,5 +1,6 @@
 #include "nvml/library.hpp"
 
+#include "support/error.hpp"
 #include "support/format.hpp"
 
 #include <dlfcn.h>
@@ -10,10 +11,13 @@ namespace photofinish::nvml {
 namespace {
 // The little of NVML's ABI that we use, so that building needs no toolkit.
 constexpr int success = 0;
+constexpr int not_supported = 3;
+constexpr int no_permission = 4;
 constexpr int insufficient_size = 7;
 constexpr int driver_not_loaded = 9;
 constexpr int function_not_found = 13;
 constexpr int exclusive_process_mode = 3;
+constexpr unsigned rated_power_clock = 0xffffff01;
 
 struct process_info {
   unsigned pid;
@@ -95,5 +99,34 @@ bool library::allows_one_process_only(int gpu) const {
   int mode = 0;
   call("nvmlDeviceGetComputeMode", handle_of(gpu), &mode);
   return mode == exclusive_process_mode;
+}
+
+template <typename... Arguments>
+void library::change(const std::string& address, const char* function,
+                     Arguments... arguments) const {
+  if (m_library == nullptr) throw cannot_finish("this machine has no NVML (libnvidia-ml.so.1)");
+  if (!m_problem.empty()) throw cannot_finish(m_problem);
+  void* handle = nullptr;
+  if (call("nvmlDeviceGetHandleByPciBusId_v2", address.c_str(), &handle) != success) {
+    throw cannot_finish("NVML knows no GPU at " + address);
+  }
+  const int status = call(function, handle, arguments...);
+  if (status == no_permission) throw cannot_finish("that needs root");
+  if (status == not_supported) throw cannot_finish("this GPU does not support that");
+  if (status != success)
+    throw cannot_finish(formatted("{} failed with error {}", function, status));
+}
+
+void library::set_persistence_mode(const std::string& address, bool enabled) const {
+  change(address, "nvmlDeviceSetPersistenceMode", enabled ? 1 : 0);
+}
+
+void library::lock_clocks(const std::string& address, std::optional<unsigned> megahertz) const {
+  const unsigned limit = megahertz.value_or(rated_power_clock);
+  change(address, "nvmlDeviceSetGpuLockedClocks", limit, limit);
+}
+
+void library::unlock_clocks(const std::string& address) const {
+  change(address, "nvmlDeviceResetGpuLockedClocks");
 }
 }  // namespace photofinish::nvml

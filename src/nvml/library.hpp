@@ -31,7 +31,16 @@ class library {
 
   bool allows_one_process_only(int gpu) const;
 
+  /// These find a GPU by its PCI address. They need root, and outlive the process.
+  /// @throws cannot_finish naming the cause.
+  void set_persistence_mode(const std::string& address, bool enabled) const;
+  /// To that many MHz, or else to the clock that the GPU can keep up at its rated power.
+  void lock_clocks(const std::string& address, std::optional<unsigned> megahertz) const;
+  void unlock_clocks(const std::string& address) const;
+
  private:
+  template <typename... Arguments>
+  void change(const std::string& address, const char* function, Arguments... arguments) const;
   template <typename... Arguments>
   int call(const char* function, Arguments... arguments) const;
   template <typename... Arguments>

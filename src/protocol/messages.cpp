@@ -27,6 +27,8 @@ void keys(auto& key, samples& m) { key("seconds", m.seconds); }
 void keys(auto& key, left& m) {
   key("status", m.ending.status)("reason", m.ending.reason)("elements", m.ending.elements);
   key("bytes", m.ending.bytes)("warning", m.warning);
+  key.optional("wrong_output", m.ending.wrong_output);
+  key.optional("digest", m.ending.digest);
 }
 void keys(auto& key, welcome& m) { key("version", m.version); }
 void keys(auto& key, start& m) { key("driver", m.driver)("gpu", m.gpu)("cpu", m.cpu); }
@@ -42,6 +44,10 @@ struct writer {
   writer& operator()(const char* key, const Value& value) {
     object[key] = value;
     return *this;
+  }
+  template <typename Value>
+  void optional(const char* key, const Value& value) {
+    if (value != Value{}) object[key] = value;
   }
   writer& operator()(const char* key, results::state_status status) {
     return (*this)(key, results::name(status));
@@ -64,6 +70,10 @@ struct reader {
   reader& operator()(const char* key, Value& value) {
     object->at(key).get_to(value);
     return *this;
+  }
+  template <typename Value>
+  void optional(const char* key, Value& value) const {
+    value = object->value(key, Value{});
   }
   reader& operator()(const char* key, results::state_status& status) {
     using enum results::state_status;

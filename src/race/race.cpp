@@ -241,6 +241,12 @@ compare::comparison race::fill(compare::comparison result) const {
     result.suites.push_back(current.entered.description);
     for (const auto& tally : current.tallies) result.states.push_back(tally.result());
   }
+  for (const auto& state : result.states) {
+    if (!state.output_varies) continue;
+    result.notes.push_back(formatted(
+        "The output of {} changes from run to run on base, so its digests were not compared.",
+        describe(state.id)));
+  }
   if (!m_concluded) {
     result.unfinished = "the race was still running when this was written";
   } else {

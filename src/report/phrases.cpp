@@ -13,8 +13,8 @@ using compare::status;
 std::string tally_phrase(const compare::comparison& result) {
   std::vector<std::string> parts;
   for (const auto kind :
-       {status::failed, status::slower, status::faster, status::same, status::unresolved,
-        status::only_base, status::only_target, status::skipped}) {
+       {status::wrong_output, status::failed, status::slower, status::faster, status::same,
+        status::unresolved, status::only_base, status::only_target, status::skipped}) {
     if (const auto count = result.count(kind); count > 0) {
       parts.push_back(formatted("{} {}", count, status_phrase(kind)));
     }

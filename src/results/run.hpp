@@ -48,6 +48,8 @@ struct state_ending {
   std::string reason;
   std::uint64_t elements = 0;
   std::uint64_t bytes = 0;
+  bool wrong_output = false;  // it failed by its own check of its output
+  std::string digest;         // of its output; empty if it offers none
 };
 
 /// The blocks of samples, in seconds, that one process took of one state.

@@ -52,6 +52,11 @@ std::vector<std::string> shell_arguments(const std::string& script) {
   return {"/bin/sh", "-c", script};
 }
 
+exit_status exit_status::of(int wait_status) {
+  return {.code = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 0,
+          .signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0};
+}
+
 std::string exit_status::describe() const {
   if (start_error != 0) return formatted("could not be started ({})", std::strerror(start_error));
   if (signal != 0) return formatted("crashed with signal {} ({})", signal, ::strsignal(signal));
@@ -91,11 +96,10 @@ std::optional<exit_status> child_process::wait_until(double deadline) {
   if (::recv(m_lifeline.get(), &report, sizeof report, MSG_WAITALL) != sizeof report) {
     return m_status = exit_status{.signal = SIGKILL};  // a killed keeper takes its child along
   }
-  const int status = report.wait_status;
-  return m_status = exit_status{.code = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-                                .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-                                .start_error = report.start_error,
-                                .seconds = report.seconds};
+  m_status = exit_status::of(report.wait_status);
+  m_status->start_error = report.start_error;
+  m_status->seconds = report.seconds;
+  return m_status;
 }
 
 exit_status child_process::wait() { return wait_until(never).value_or(exit_status{}); }

@@ -35,6 +35,9 @@ struct exit_status {
   int start_error = 0;  // an errno
   double seconds = 0;
 
+  /// From what `waitpid` gave.
+  static exit_status of(int wait_status);
+
   bool succeeded() const { return code == 0 && signal == 0 && start_error == 0; }
   /// Completes "The program ...".
   std::string describe() const;

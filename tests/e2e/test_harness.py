@@ -2,14 +2,17 @@
 
 import csv
 import json
+import statistics
+import struct
 from pathlib import Path
 
 import pytest
 
-from helpers import BUILD, needs_harness, run, summaries
+from helpers import BUILD, measure, needs_harness, run, states_of, summaries
 
 pytestmark = needs_harness
 
+FIXTURE = BUILD / "bin/api_fixture"
 FEW_SAMPLES = ["--stopping-criterion", "sample-count", "--target-samples", "20"]
 
 
@@ -19,7 +22,7 @@ def _no_gpu(monkeypatch):
 
 
 def bench(*arguments):
-    return run(BUILD / "bin/api_fixture", *FEW_SAMPLES, *arguments)
+    return run(FIXTURE, *FEW_SAMPLES, *arguments)
 
 
 def benchmarks(*arguments):
@@ -137,6 +140,111 @@ def test_gpu_states_are_skipped_and_fail_the_run_only_if_nothing_else_ran():
     assert "Skip: needs a GPU" in alone.stdout
 
 
+def stop_reason(state):
+    (reason,) = (s for s in state["summaries"] if s["tag"] == "photofinish/stop_reason")
+    return reason["data"][0]["value"]
+
+
+def test_the_default_rule_reports_its_precision_and_why_it_stopped():
+    result, (state,) = measure(FIXTURE, "-b", "manual", "--max-error", "90")
+    precision = summaries(state)["photofinish/precision"]
+    assert stop_reason(state) == "precise"
+    assert f"+/-{precision:.2%} (95%); stopped within the goal of 90%" in result.stderr
+
+    result, (state,) = measure(FIXTURE, "-b", "manual", "--max-error", "0", "--max-samples", "11")
+    assert stop_reason(state) == "max-samples"
+    assert "stopped at --max-samples, short of the goal" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "criterion"),
+    [
+        ("--min-time 0.001 --max-noise 1000", "stdrel"),
+        ("--max-angle 90 --min-r2 0", "entropy"),
+        ("--target-samples 12", "sample-count"),
+    ],
+)
+def test_a_parameter_chooses_its_criterion(flags, criterion):
+    log = run(FIXTURE, "-b", "manual", *flags.split()).stdout
+    assert f"stopped by the '{criterion}' criterion" in log
+
+
+def test_a_timeout_names_each_goal_that_was_not_met():
+    flags = ["--min-time", "5", "--min-samples", "1e6", "--timeout", "0.02"]
+    result, (state,) = measure(FIXTURE, "-b", "manual", *flags)
+    assert stop_reason(state) == "timeout"
+    assert "under --min-samples 1000000" in result.stderr
+    assert "under --min-time 5" in result.stderr
+
+
+def test_samples_travel_in_the_json_and_in_sidecars():
+    assert bench("-b", "typed", "-a", "T=I32", "--jsonbin", "out/r.json").returncode == 0
+    for number, state in enumerate(states_of(Path("out/r.json").read_text())):
+        (samples,) = state["raw_samples"]
+        times = samples["cpu_time"]
+        assert min(times) == summaries(state)["nv/cpu_only/time/cpu/min"]
+        assert statistics.mean(times) == pytest.approx(
+            summaries(state)["nv/cpu_only/time/cpu/mean"]
+        )
+        (sidecar,) = (s for s in state["summaries"] if s.get("hint") == "file/sample_times")
+        assert sidecar["tag"] == "nv/json/bin:nv/cpu_only/sample_times"
+        assert [entry["value"] for entry in sidecar["data"]] == [f"r.json-bin/{number}.bin", "20"]
+        stored = Path(f"out/r.json-bin/{number}.bin").read_bytes()
+        assert struct.unpack("<20f", stored) == pytest.approx(times)
+
+
+def test_a_very_long_series_is_thinned_in_the_json_alone():
+    run(FIXTURE, "-b", "checked", "--target-samples", "250000", "--jsonbin", "r.json")
+    (state,) = states_of(Path("r.json").read_text())
+    assert summaries(state)["nv/cpu_only/sample_size"] == 250_000
+    assert len(state["raw_samples"][0]["cpu_time"]) == 83_334
+    assert Path("r.json-bin/0.bin").stat().st_size == 4 * 250_000
+
+
+def test_zips_and_filters_select_states():
+    axes = ["-a", "N=[1,2,3]", "-a", "Q=[4,5,6]", "--zip", "N,Q", "-a", "Layout=rows"]
+    (typed,) = benchmarks("-b", "typed", *axes, "--filter", "N>1", "--filter", "T=I32 || Q=6")
+    assert [state["name"] for state in typed["states"]] == [
+        "T=I32 Layout=rows N=2 Q=5",
+        "T=I32 Layout=rows N=3 Q=6",
+        "T=F64 Layout=rows N=3 Q=6",
+    ]
+
+
+def test_an_output_is_checked_after_one_launch_and_before_any_timing():
+    result, states = measure(
+        FIXTURE, "-b", "checked", "-a", "how=[right,wrong,throws,wrong afterwards]"
+    )
+    assert result.returncode == 1
+    assert [state.get("has_wrong_output", False) for state in states] == [False, True, True, True]
+    assert [len(state["raw_samples"]) for state in states] == [1, 0, 0, 1]
+    assert "Fail: Wrong output: 3 is not 4" in result.stderr
+
+
+def test_digests_are_the_same_in_every_release():
+    _, states = measure(FIXTURE, "-b", "checked", "-a", "how=[bytes,text]")
+    assert [state["output_digest"] for state in states] == ["b02171c8f0c09e08", "489e4c8319b3a40f"]
+
+
+def test_profile_launches_once():
+    _, (state,) = measure(FIXTURE, "-b", "checked", "--profile")
+    assert summaries(state)["launches"] == summaries(state)["nv/cpu_only/sample_size"] == 1
+
+
+def test_colour_goes_to_stdout_alone(monkeypatch):
+    assert "\033" not in bench("-b", "manual").stdout
+    assert "\033[1;32mPass:\033[0m" in bench("-b", "manual", "--color", "--md", "a.md").stdout
+    assert "\033" not in Path("a.md").read_text()
+    monkeypatch.setenv("NVBENCH_COLOR", "1")
+    assert "\033" in bench("-b", "manual").stdout
+
+
+def test_a_profiler_sees_a_range_around_each_state(monkeypatch):
+    monkeypatch.setenv("NVTX_INJECTION64_PATH", str(BUILD / "libfake_profiler.so"))
+    ranges = bench("-b", "endings").stderr
+    assert ranges == "push endings [how=fine]\npop\npush endings [how=skip]\npop\n"
+
+
 def test_users_text_stays_text():
     assert r"| a\|\<b\> |" in bench("-b", "endings", "-a", "how=a|<b>").stdout
 
@@ -154,6 +262,14 @@ def test_users_text_stays_text():
         ("--min-time 1", "'sample-count' has no such parameter"),
         ("--stopping-criterion entropy", "give it once"),
         ("--json .", "Is a directory"),
+        ("--jsonbin stdout", "--jsonbin needs a file"),
+        ("--target-samples 0", "must be positive"),
+        ("--timer cputi", "Did you mean 'cupti'?"),
+        ("-b typed --zip N", "two axes or more"),
+        ("-b typed --zip N,R", "in 'typed', there is no axis 'R'"),
+        ("-b typed -a N=[1,2] --zip N,Q", "'N' and 'Q' have 2 and 1 values"),
+        ("-b typed --filter N>2^10", "no state passes"),
+        ("--lgc base", "--lgc base needs a GPU"),
     ],
 )
 def test_a_bad_command_line_names_the_cause_and_keeps_old_results(arguments, cause):

@@ -30,6 +30,24 @@ def test_each_state_gets_its_own_verdict():
     assert race.states["gamma"]["rounds"] < alpha["rounds"] == len(alpha["observations"])
 
 
+def test_a_wrong_output_is_a_regression_only_if_it_is_new():
+    base = {"alpha_output": "7", "beta_output": "7", "gamma_output": "wrong"}
+    race = ab(*fixture_sides(base, {"alpha_output": "8", "beta_output": "wrong"}))
+    assert race.code == 1
+    assert set(race.statuses.values()) == {"wrong_output"}
+    assert "the digest of its output is" in race.states["alpha"]["reason"]
+    assert race.states["alpha"]["delta"] is None
+    assert race.states["beta"]["reason"].startswith("on target only: Wrong output")
+    assert ab(*fixture_sides(base, {"alpha_output": "7"})).code == 0
+
+
+def test_digests_are_compared_only_where_base_is_steady():
+    base = {"alpha_output": "unsteady", "beta_output": "7"}
+    race = ab(*fixture_sides(base, {"alpha_output": "7", "beta_output": "unsteady"}))
+    assert race.statuses == {"alpha": "same", "beta": "wrong_output", "gamma": "same"}
+    assert "The output of alpha size=1 changes from run to run on base" in race.notes
+
+
 def test_sides_take_turns_with_fresh_processes_and_alternating_lead(tmp_path):
     events = traced(tmp_path, "-b", "alpha")
     setups = [(side, pid) for side, pid, event, _ in events if event == "setup"]

@@ -41,7 +41,7 @@ def test_each_header_compiles_alone_as_plain_cpp17():
     cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
     nvcc = next(line.split("=")[1] for line in cache if line.startswith("CMAKE_CUDA_COMPILER:"))
     toolkit = Path(nvcc).resolve().parent.parent / "include"
-    headers = sorted(PREFIX.glob("include/nvbench/*.cuh"))
+    headers = [path for path in PREFIX.glob("include/nvbench/*.cuh") if path.stem != "test_kernels"]
     flags = ["-std=c++17", "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
     write({f"{header.stem}.cpp": f"#include <nvbench/{header.name}>\n" for header in headers})
     sources = Path().glob("*.cpp")
@@ -57,11 +57,13 @@ def build_a_users_benchmark(how_to_find_us, *options):
             f"{how_to_find_us}\nadd_executable(bench bench.cpp)\n"
             "target_link_libraries(bench PRIVATE nvbench::main)\n",
             "bench.cpp": "#include <nvbench/nvbench.cuh>\nvoid idle(nvbench::state&) {}\n"
-            "NVBENCH_BENCH(idle);\n",
+            "NVBENCH_BENCH(idle);\n"
+            "#if !defined(NVBENCH_HAS_CUPTI) && !defined(NVBENCH_HAS_NVML)\n"
+            'const bool said = bool(std::cerr << "neither");\n#endif\n',
         }
     )
     for step in (["-B", "build", "-G", "Ninja", *options], ["--build", "build", "-j", "2"]):
-        result = run("cmake", *step)
+        result = run("cmake", *step, timeout=600)
         assert result.returncode == 0, result.stdout + result.stderr
     assert "`idle`" in run("build/bench", "--list").stdout
 
@@ -70,16 +72,19 @@ def build_a_users_benchmark(how_to_find_us, *options):
 def test_a_moved_package_is_found_under_nvbenchs_name(tmp_path):
     moved = shutil.copytree(PREFIX, tmp_path / "moved")
     build_a_users_benchmark("find_package(NVBench 0.1 REQUIRED)", f"-DCMAKE_PREFIX_PATH={moved}")
+    assert run("build/bench", "--version").stderr == ""
     assert run(moved / "bin/nvbench-ctl").stdout.startswith("NVBench v0.1.0 (photofinish:")
 
 
 @needs_harness
-def test_as_a_subproject_only_the_harness_builds(tmp_path, monkeypatch):
+def test_as_a_subproject_only_the_harness_builds_and_needs_no_cupti_or_nvml(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # nvcc cannot build in a folder whose name has an apostrophe
     build_a_users_benchmark(
         f'include(FetchContent)\nFetchContent_Declare(NVBench SOURCE_DIR "{ROOT}")\n'
-        "FetchContent_MakeAvailable(NVBench)"
+        "FetchContent_MakeAvailable(NVBench)",
+        *("-DBUILD_SHARED_LIBS=ON", "-DNVBench_ENABLE_CUPTI=OFF", "-DNVBench_ENABLE_NVML=OFF"),
     )
+    assert run("build/bench", "--version").stderr == "neither"
     assert [program.name for program in Path().glob("build/**/bin/*")] == ["nvbench-ctl"]
 
 

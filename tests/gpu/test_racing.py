@@ -23,6 +23,12 @@ def test_a_slowdown_and_an_illegal_access_are_both_reported():
     assert race.report["redone_rounds"] == 0
 
 
+def test_one_wrong_element_in_device_memory_is_found():
+    program = BUILD / "bin/diagnostics_fixture"
+    race = ab(*fixture_sides(target={"BROKEN": 1}, program=program), "-b", "digested")
+    assert (race.code, race.statuses) == (1, {"digested": "wrong_output"})
+
+
 def test_whole_processes_in_turn_find_a_slowdown():
     sides = fixture_sides(target={"MICROSECONDS": 210}, program=FIXTURE)
     race = ab(*sides, "-b", "timed", "-a", "how=timer", "--in-turn", threshold="1")
@@ -40,6 +46,6 @@ def test_a_round_that_another_process_disturbs_is_redone():
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as racing:
         assert any("Round 1 done" in line for line in racing.stderr)
         time.sleep(0.1)
-        assert run(FIXTURE, "-b", "latency", "--timeout", "0.2").returncode == 0
+        assert run(FIXTURE, "-b", "latency", "--min-time", "0.2").returncode == 0
         assert "redoing it" in racing.stderr.read()
     assert racing.returncode == 0

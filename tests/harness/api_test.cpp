@@ -1,10 +1,13 @@
 #include "expectations.hpp"
 #include "harness/grid.hpp"
 #include "harness/options/axis_spec.hpp"
+#include "harness/options/state_filter.hpp"
 #include "harness/output/cells.hpp"
 #include "support/error.hpp"
 
 #include <nvbench/nvbench.cuh>
+
+#include <random>
 
 namespace photofinish::harness {
 namespace {
@@ -45,16 +48,132 @@ TEST(Grid, VariesTheLastTypeAxisAndTheFirstValueAxisFastest) {
   two_by_two benchmark;
   benchmark.add_int64_power_of_two_axis("N", {1, 20}).add_float64_axis("Q", {0.5, 1.0 / 3});
   const auto name = [&](std::size_t position) {
-    return state_at(benchmark, position, nvbench::device_info(0)).get_axis_values_as_string();
+    return grid(benchmark).state_at(position, nvbench::device_info(0)).get_axis_values_as_string();
   };
-  EXPECT_EQ(grid_size(benchmark), 16);
+  EXPECT_EQ(grid(benchmark).size(), 16);
   EXPECT_EQ(name(1), "Device=0 T=I32 U=1 N=2^20 Q=0.5");
   EXPECT_EQ(name(2), "Device=0 T=I32 U=1 N=2^1 Q=0.33333");
   EXPECT_EQ(name(4), "Device=0 T=I32 U=2 N=2^1 Q=0.5");
 
   axis_spec::parse("T=F32").apply(benchmark.get_axes()[0]);
-  EXPECT_EQ(grid_size(benchmark), 8);
-  EXPECT_EQ(state_at(benchmark, 4, {}).get_type_config_index(), 3);
+  EXPECT_EQ(grid(benchmark).size(), 8);
+  EXPECT_EQ(grid(benchmark).state_at(4, {}).get_type_config_index(), 3);
+}
+
+strings state_names(const nvbench::benchmark_base& benchmark) {
+  const grid states(benchmark);
+  strings names;
+  names.reserve(states.size());
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    names.push_back(states.state_at(i, {}).get_axis_values_as_string());
+  }
+  return names;
+}
+
+TEST(Grid, StepsZippedAxesTogether) {
+  two_by_two benchmark;
+  benchmark.add_int64_axis("A", {1, 2}).add_int64_axis("B", {3}).add_string_axis("C", {"x", "y"});
+  benchmark.zip_axes({"C", "A"}).zip_axes({"T", "U"});
+  EXPECT_EQ(state_names(benchmark), (strings{"T=I32 U=1 A=1 B=3 C=x", "T=I32 U=1 A=2 B=3 C=y",
+                                             "T=F32 U=2 A=1 B=3 C=x", "T=F32 U=2 A=2 B=3 C=y"}));
+  EXPECT_EQ(grid(benchmark).state_at(2, {}).get_type_config_index(), 3);
+
+  benchmark.zip_axes({"A", "B"});
+  EXPECT_TRUE(
+      throws_saying<bad_input>("'A' and 'B' have 2 and 1", [&] { state_names(benchmark); }));
+}
+
+TEST(Grid, AnyZipsGiveExactlyTheStatesWhoseAxesAgree) {
+  std::mt19937 random(1);
+  const strings names{"a", "b", "c", "d"};
+  for (int trial = 0; trial < 50; ++trial) {
+    nvbench::benchmark<does_nothing> zipped;
+    for (const auto& name : names) zipped.add_int64_axis(name, {0, 1, 2});
+    const auto filtered = zipped.clone();
+    for (int zip = 0; zip < trial % 4; ++zip) {
+      const strings pair{names[random() % 4], names[random() % 4]};
+      zipped.zip_axes(pair);
+      filtered->add_state_filter(parse_state_filter(pair[0] + "=" + pair[1], zipped.get_axes()));
+    }
+    EXPECT_THAT(state_names(zipped), testing::UnorderedElementsAreArray(state_names(*filtered)));
+  }
+}
+
+std::size_t states_passing(const std::string& condition) {
+  two_by_two benchmark;
+  benchmark.add_int64_power_of_two_axis("N", {0, 10, 20}).add_float64_axis("Q", {1, 2000});
+  return benchmark.add_state_filter(parse_state_filter(condition, benchmark.get_axes()))
+      .set_is_cpu_only(true)
+      .get_config_count();
+}
+
+TEST(Filters, CompareWithValuesAxesAndPatterns) {
+  EXPECT_EQ(states_passing("N >= 2^10"), 16);
+  EXPECT_EQ(states_passing("N>1e6"), 8);
+  EXPECT_EQ(states_passing("N<=Q"), 12);
+  EXPECT_EQ(states_passing("N==Q"), 4);
+  EXPECT_EQ(states_passing("T!=F32 && Q<1.5"), 6);
+  EXPECT_EQ(states_passing("T~(I|U).* && N=1 || U=2"), 14);
+}
+
+TEST(Filters, NameWhatIsWrong) {
+  for (const auto& fault : std::vector<strings>{{"N", "needs one of"},
+                                                {"N>1 &&", "needs one of"},
+                                                {"n>1", "Did you mean 'N'?"},
+                                                {"N>big", "'big' is not a number"},
+                                                {"T<F32", "needs numbers"},
+                                                {"T=F33", "Did you mean 'F32'?"},
+                                                {"T~(", "not a regular expression"}}) {
+    EXPECT_TRUE(throws_saying<bad_input>(fault[1], [&] { states_passing(fault[0]); }));
+  }
+}
+
+TEST(Criteria, AreChosenByTheirParametersUnlessOneWasNamed) {
+  two_by_two benchmark;
+  EXPECT_EQ(benchmark.get_stopping_criterion(), "precise");
+  EXPECT_EQ(benchmark.get_criterion_param_float64("max-noise"), 0.005);
+  benchmark.set_criterion_param_float64("min-time", 2);
+  EXPECT_EQ(benchmark.get_stopping_criterion(), "stdrel");
+  benchmark.set_criterion_param_int64("target-samples", 5);
+  EXPECT_EQ(benchmark.get_stopping_criterion(), "stdrel");
+  EXPECT_EQ(benchmark.get_criterion_param_float64("min-time"), 2);
+}
+
+struct stops_at_two {
+  void operator()(nvbench::state& state, type_list<> /*types*/) const {
+    if (state.get_int64("N") == 2) throw nvbench::stop_runner_loop("enough");
+    state.exec([](nvbench::launch&) {});
+  }
+};
+
+TEST(Benchmarks, RunWithoutTheStagesOfMain) {
+  struct recorder : nvbench::printer_base {
+    void log(nvbench::log_level /*level*/, const std::string& message) override { text += message; }
+    std::string text;
+  } printer;
+  nvbench::benchmark<stops_at_two> benchmark;
+  benchmark.set_is_cpu_only(true).add_int64_axis("N", {1, 2, 3}).set_printer(printer);
+  nvbench::runner runner(benchmark);
+  runner.generate_states();
+  EXPECT_EQ(benchmark.get_states().size(), 3);
+
+  bool skip_remaining = false;
+  runner.run_or_skip(skip_remaining);
+  EXPECT_TRUE(skip_remaining);
+  EXPECT_EQ(benchmark.get_states().at(0).get_samples().size(), 1);
+  EXPECT_TRUE(benchmark.get_states().at(2).is_skipped());
+  EXPECT_THAT(printer.text, testing::HasSubstr("CpuOnly: "));
+
+  benchmark.run_or_skip(skip_remaining);
+  EXPECT_TRUE(benchmark.get_states().at(0).is_skipped());
+}
+
+TEST(DriverCalls, NameTheirPlaceAndText) {
+  const auto failing = [] { return CUDA_ERROR_INVALID_VALUE; };
+  NVBENCH_DRIVER_API_CALL(CUDA_SUCCESS);
+  const auto call = [&] { NVBENCH_DRIVER_API_CALL(failing()); };
+  EXPECT_TRUE(throws_saying<std::runtime_error>("api_test.cpp:", call));
+  EXPECT_TRUE(throws_saying<std::runtime_error>("in failing()", call));
 }
 
 TEST(AxisSpecs, ReadEveryForm) {
@@ -93,7 +212,7 @@ TEST(Ranges, IncludeTheirEndWithoutOverflowing) {
 TEST(States, ExplainABadAxisLookup) {
   two_by_two benchmark;
   benchmark.add_int64_axis("N", {3});
-  const auto state = state_at(benchmark, 0, {});
+  const auto state = grid(benchmark).state_at(0, {});
   EXPECT_EQ(state.get_string("T"), "I32");
   EXPECT_EQ(state.get_float64_or_default("N", 2.5), 2.5);
   EXPECT_TRUE(throws_saying<std::runtime_error>("[T, U, N]", [&] { state.get_int64("M"); }));
@@ -103,7 +222,7 @@ TEST(States, ExplainABadAxisLookup) {
 
 TEST(Summaries, StayWhereTheyAreAndKeepTheirLatestValue) {
   const two_by_two benchmark;
-  auto state = state_at(benchmark, 0, {});
+  auto state = grid(benchmark).state_at(0, {});
   auto& first = state.add_summary("first");
   for (int i = 0; i < 100; ++i) state.add_element_count(1, "Count");
   first.set_int64("value", 1);

@@ -16,13 +16,22 @@ struct settings {
   float64_t batch_target_time = 0.5;
   float64_t skip_time = -1;
   float64_t timeout = 15;
+  float64_t deadline = 600;
+  float32_t throttle_threshold = 0.75F;
+  float32_t throttle_recovery_delay = 0.05F;
+  std::string timer = "events";
   bool run_once = false;
   bool skip_batched = false;
   bool disable_blocking_kernel = false;
   std::string criterion;
   criterion_params criterion_parameters;
+  bool criterion_was_chosen = false;
+  bool batch_target_time_was_chosen = false;
 
   void choose_criterion(const std::string& name);
+  /// Unless a criterion was chosen, chooses the one that has this parameter.
+  void imply_criterion(const std::string& parameter);
+  void choose_timer(const std::string& name);
   void choose_batch_target_time(float64_t seconds);
 };
 
@@ -43,6 +52,7 @@ struct has_settings {
   }
   float64_t get_cold_max_warmup_walltime() const { return m_settings.cold_max_warmup_walltime; }
 
+  /// Until it is set, the default criterion runs a shorter batch than this.
   /// @throws std::invalid_argument unless it is finite and positive.
   Result set_batch_target_time(float64_t seconds) {
     m_settings.choose_batch_target_time(seconds);
@@ -57,6 +67,29 @@ struct has_settings {
   /// The wall time after which a measurement settles for the samples it has.
   Result set_timeout(float64_t seconds) { return assign(m_settings.timeout, seconds); }
   float64_t get_timeout() const { return m_settings.timeout; }
+
+  /// A state that goes this long without a launch or an end counts as hung, and fails.
+  Result set_deadline(float64_t seconds) { return assign(m_settings.deadline, seconds); }
+  float64_t get_deadline() const { return m_settings.deadline; }
+
+  /// A sample taken below this share of the default SM clock is retried; 0 keeps them all.
+  Result set_throttle_threshold(float32_t ratio) {
+    return assign(m_settings.throttle_threshold, ratio);
+  }
+  float32_t get_throttle_threshold() const { return m_settings.throttle_threshold; }
+
+  Result set_throttle_recovery_delay(float32_t seconds) {
+    return assign(m_settings.throttle_recovery_delay, seconds);
+  }
+  float32_t get_throttle_recovery_delay() const { return m_settings.throttle_recovery_delay; }
+
+  /// What times the GPU: "events", "cupti" (the kernels alone) or "graph" (replays of a graph).
+  /// @throws std::runtime_error for another name.
+  Result set_timer(const std::string& name) {
+    m_settings.choose_timer(name);
+    return static_cast<Result>(*this);
+  }
+  const std::string& get_timer() const { return m_settings.timer; }
 
   Result set_run_once(bool enabled) { return assign(m_settings.run_once, enabled); }
   bool get_run_once() const { return m_settings.run_once; }
@@ -78,7 +111,9 @@ struct has_settings {
   const std::string& get_stopping_criterion() const { return m_settings.criterion; }
   const criterion_params& get_criterion_params() const { return m_settings.criterion_parameters; }
 
+  /// For the harness.
   const settings& get_settings() const { return m_settings; }
+  settings& get_settings() { return m_settings; }
 
  protected:
   template <typename T>

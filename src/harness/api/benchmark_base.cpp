@@ -4,6 +4,7 @@
 
 #include "harness/axes.hpp"
 #include "harness/grid.hpp"
+#include "harness/run/standalone.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
@@ -47,6 +48,9 @@ benchmark_base::benchmark_base(const benchmark_base& other)
       m_name(other.m_name),
       m_axes(other.m_axes),
       m_functions(other.m_functions),
+      m_zips(other.m_zips),
+      m_filters(other.m_filters),
+      m_peak_memory(other.m_peak_memory),
       m_cpu_only(other.m_cpu_only),
       m_devices(other.m_devices) {}
 
@@ -100,6 +104,16 @@ benchmark_base& benchmark_base::add_string_axis(std::string name,
   return add_axis(harness::string_axis(std::move(name), values));
 }
 
+benchmark_base& benchmark_base::zip_axes(std::vector<std::string> names) {
+  m_zips.push_back(std::move(names));
+  return *this;
+}
+
+benchmark_base& benchmark_base::add_state_filter(state_filter filter) {
+  m_filters.push_back(std::move(filter));
+  return *this;
+}
+
 benchmark_base& benchmark_base::set_devices(const std::vector<int>& ids) {
   return set_devices(std::vector<device_info>(ids.begin(), ids.end()));
 }
@@ -122,18 +136,21 @@ const std::vector<device_info>& benchmark_base::get_devices() const {
 }
 
 benchmark_base& benchmark_base::set_criterion_param_int64(const std::string& name, int64_t value) {
+  m_settings.imply_criterion(name);
   m_settings.criterion_parameters.set_int64(name, value);
   return *this;
 }
 
 benchmark_base& benchmark_base::set_criterion_param_float64(const std::string& name,
                                                             float64_t value) {
+  m_settings.imply_criterion(name);
   m_settings.criterion_parameters.set_float64(name, value);
   return *this;
 }
 
 benchmark_base& benchmark_base::set_criterion_param_string(const std::string& name,
                                                            std::string value) {
+  m_settings.imply_criterion(name);
   m_settings.criterion_parameters.set_string(name, std::move(value));
   return *this;
 }
@@ -155,13 +172,34 @@ bool benchmark_base::has_criterion_param(const std::string& name) const {
 }
 
 std::size_t benchmark_base::get_config_count() const {
-  return harness::grid_size(*this) * std::max<std::size_t>(1, get_devices().size());
+  return harness::grid(*this).size() * std::max<std::size_t>(1, get_devices().size());
+}
+
+void benchmark_base::generate_states() {
+  m_states.clear();
+  harness::for_each_state(*this, [&](state next) {
+    m_states.push_back(std::move(next));
+    return true;
+  });
+}
+
+void benchmark_base::run() {
+  bool skip_remaining = false;
+  run_or_skip(skip_remaining);
+}
+
+void benchmark_base::run_or_skip(bool& skip_remaining) {
+  printer_base silent;
+  harness::run_standalone({this}, m_printer == nullptr ? silent : *m_printer, skip_remaining);
+  for (const auto& ended : m_states) skip_remaining |= ended.get_outcome().stops_benchmark;
 }
 
 benchmark_manager& benchmark_manager::get() {
   static benchmark_manager instance;
   return instance;
 }
+
+void benchmark_manager::initialize() { device_manager::get(); }
 
 benchmark_base& benchmark_manager::add(std::unique_ptr<benchmark_base> benchmark) {
   return *m_benchmarks.emplace_back(std::move(benchmark));

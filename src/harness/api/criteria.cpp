@@ -7,6 +7,7 @@
 #include "support/format.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace nvbench {
@@ -63,11 +64,34 @@ stopping_criterion_base& criterion_manager::get_criterion(const std::string& nam
 }
 
 namespace detail {
-settings::settings() { choose_criterion(harness::default_stopping_rule); }
+settings::settings() {
+  choose_criterion(harness::default_stopping_rule);
+  criterion_was_chosen = false;
+  // Programs written for NVBench read its default's parameters without naming it.
+  criterion_parameters.append(
+      criterion_manager::get().get_criterion("stdrel").get_default_params());
+}
 
 void settings::choose_criterion(const std::string& name) {
   criterion_parameters = criterion_manager::get().get_criterion(name).get_default_params();
   criterion = name;
+  criterion_was_chosen = true;
+}
+
+void settings::imply_criterion(const std::string& parameter) {
+  if (criterion_was_chosen) return;
+  for (const auto& known : criterion_manager::get().get_criteria()) {
+    if (known->get_default_params().has_value(parameter))
+      return choose_criterion(known->get_name());
+  }
+}
+
+void settings::choose_timer(const std::string& name) {
+  const std::vector<std::string> timers{"events", "cupti", "graph"};
+  if (std::ranges::count(timers, name) == 0) {
+    throw bad_input(photofinish::not_among("timer", name, timers));
+  }
+  timer = name;
 }
 
 void settings::choose_batch_target_time(float64_t seconds) {
@@ -75,6 +99,7 @@ void settings::choose_batch_target_time(float64_t seconds) {
     throw std::invalid_argument("the batch target time must be finite and positive");
   }
   batch_target_time = seconds;
+  batch_target_time_was_chosen = true;
 }
 }  // namespace detail
 }  // namespace nvbench

@@ -1,8 +1,8 @@
 #include <nvbench/device_info.cuh>
 #include <nvbench/device_manager.cuh>
 
-#include "device/blocking_kernel.hpp"
 #include "device/runtime.hpp"
+#include "device/timing_kernels.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
@@ -45,7 +45,7 @@ int device_info::get_sm_version() const {
 
 int device_info::get_ptx_version() const {
   const device::scoped_device scope(m_id);
-  return device::blocking_kernel_ptx_version();
+  return device::timing_kernels_ptx_version();
 }
 
 std::size_t device_info::get_sm_default_clock_rate() const {

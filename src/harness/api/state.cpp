@@ -2,6 +2,8 @@
 #include <nvbench/state.cuh>
 
 #include "harness/axes.hpp"
+#include "harness/isolation/watch.hpp"
+#include "harness/measure/output_checks.hpp"
 #include "harness/measure/summaries.hpp"
 #include "harness/run/session.hpp"
 #include "support/format.hpp"
@@ -98,6 +100,32 @@ void state::measure(unsigned flags, detail::launcher_ref launcher) {
   m_session->exec(*this, flags, launcher);
 }
 
+void state::after_first_launch(std::function<void(state&)> inspection) {
+  if (m_has_launched) {
+    inspection(*this);
+  } else {
+    m_inspections.push_back(std::move(inspection));
+  }
+}
+
+void state::check_output(std::function<bool()> check) {
+  after_first_launch([check = std::move(check)](state&) { harness::require_right_output(check); });
+}
+
+void state::digest_output(const void* data, std::size_t bytes) {
+  after_first_launch([=](state& self) { harness::add_memory_to_digest(self, data, bytes); });
+}
+
+void state::digest_output(std::function<std::string()> text) {
+  after_first_launch(
+      [text = std::move(text)](state& self) { harness::add_to_digest(self, text()); });
+}
+
+void state::set_deadline(float64_t seconds) {
+  has_settings::set_deadline(seconds);
+  if (m_session != nullptr) harness::announce_deadline(seconds);
+}
+
 void state::add_element_count(std::size_t count, std::string column) {
   m_element_count += count;
   show_count(*this, "nv/element_count/", std::move(column), "", count);
@@ -129,7 +157,7 @@ void state::set_cuda_stream(cuda_stream&& stream) { m_stream = std::move(stream)
 
 cuda_stream& state::get_cuda_stream() { return m_stream ? *m_stream : m_stream.emplace(m_device); }
 
-void state::skip(std::string reason) { m_skip_reason = std::move(reason); }
+void state::skip(std::string reason) { m_outcome.skip_reason = std::move(reason); }
 
 summary& state::add_summary(std::string tag) { return add_summary(summary(std::move(tag))); }
 

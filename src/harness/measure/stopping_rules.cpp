@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <utility>
 
 namespace photofinish::harness {
 namespace {
@@ -98,8 +99,42 @@ class sample_count final : public nvbench::stopping_criterion_base {
 };
 }  // namespace
 
+precise_rule::precise_rule()
+    : stopping_criterion_base(default_stopping_rule, {{"max-error", 0.005},
+                                                      {"min-wall-time", 0.05},
+                                                      {"max-wall-time", 0.4},
+                                                      {"max-samples", std::int64_t{10'000}}}) {}
+
+void precise_rule::do_initialize() {
+  m_precision = {};
+  m_wall_seconds = 0;
+}
+
+void precise_rule::do_add_measurement(double seconds) { m_precision.add(seconds); }
+
+bool precise_rule::is_precise() const {
+  return m_precision.relative_error() <= m_params.get_float64("max-error");
+}
+
+bool precise_rule::has_most_samples() const {
+  return std::cmp_greater_equal(m_precision.moments().count(), m_params.get_int64("max-samples"));
+}
+
+bool precise_rule::do_is_finished() {
+  // Or a slow and noisy state would settle for `min_samples`, whose interval is very wide.
+  constexpr std::size_t fewest_to_give_up = 50;
+  const auto& taken = m_precision.moments();
+  const double wall = std::max(m_wall_seconds, taken.sum());
+  if (has_most_samples()) return true;
+  if (wall >= m_params.get_float64("max-wall-time") && taken.count() >= fewest_to_give_up) {
+    return true;
+  }
+  return wall >= m_params.get_float64("min-wall-time") && is_precise();
+}
+
 nvbench::criterion_manager::criterion_list built_in_stopping_rules() {
   nvbench::criterion_manager::criterion_list rules;
+  rules.push_back(std::make_unique<precise_rule>());
   rules.push_back(std::make_unique<stdrel>());
   rules.push_back(std::make_unique<entropy>());
   rules.push_back(std::make_unique<sample_count>());

@@ -77,6 +77,18 @@ void add_throughput(const figure_writer& out, double seconds) {
               "Share of the device's peak memory bandwidth", bytes / seconds / peak);
   }
 }
+
+void add_clock_rate(const figure_writer& out, std::span<const double> clocks) {
+  const auto& device = out.state->get_device();
+  if (clocks.empty() || !device) return;
+  const double mean = stats::mean(clocks);
+  out.hidden("sm_clock_rate/mean", "Clock Rate", "frequency", "Mean SM clock", mean);
+  out.hidden("sm_clock_rate/scaling/percent", "Clock Scaling", "percentage",
+             "Mean SM clock over the default one",
+             mean / static_cast<double>(device->get_sm_default_clock_rate()));
+}
+
+figure_writer ours(nvbench::state& state) { return {.state = &state, .prefix = "photofinish/"}; }
 }  // namespace
 
 void add_figure(nvbench::state& state, figure what, nvbench::named_values::value_type value) {
@@ -88,15 +100,17 @@ void add_figure(nvbench::state& state, figure what, nvbench::named_values::value
   added.set_value("value", std::move(value));
 }
 
-void summarize(nvbench::state& state, const sample_set& samples) {
+void summarize(nvbench::state& state, const measurement& measured) {
+  const auto& samples = state.get_outcome().samples.emplace_back(measured.samples);
   const bool on_gpu = !samples.gpu.empty();
   const figure_writer out{.state = &state, .prefix = on_gpu ? "nv/cold/" : "nv/cpu_only/"};
   out.sample_size(std::ssize(samples.cpu));
-  if (on_gpu) out.walltime(samples.wall_seconds);
+  if (on_gpu) out.walltime(measured.wall_seconds);
   add_times({.state = &state, .prefix = out.prefix + "time/cpu/"}, "CPU", samples.cpu);
   if (on_gpu) add_times({.state = &state, .prefix = out.prefix + "time/gpu/"}, "GPU", samples.gpu);
-  add_throughput(out, stats::mean(on_gpu ? samples.gpu : samples.cpu));
-  if (!on_gpu) out.walltime(samples.wall_seconds);
+  add_throughput(out, stats::mean(samples.times()));
+  add_clock_rate(out, samples.sm_clock);
+  if (!on_gpu) out.walltime(measured.wall_seconds);
 }
 
 void summarize(nvbench::state& state, const batch_result& batch) {
@@ -105,5 +119,31 @@ void summarize(nvbench::state& state, const batch_result& batch) {
   out.shown("time/gpu/mean", "Batch GPU", "duration", "GPU time per launch, run back to back",
             batch.gpu_seconds / static_cast<double>(batch.launches));
   out.walltime(batch.wall_seconds);
+}
+
+void summarize_effort(nvbench::state& state, const std::string& prefix, std::int64_t samples,
+                      double wall_seconds) {
+  const figure_writer out{.state = &state, .prefix = prefix};
+  out.sample_size(samples);
+  out.walltime(wall_seconds);
+}
+
+void summarize_ending(nvbench::state& state, const measurement& measured) {
+  ours(state).hidden("precision", "Precision", "percentage",
+                     "Half the width of a 95% interval for the mean, over the mean",
+                     relative_error(measured));
+  ours(state).hidden("stop_reason", "Stopped By", "", "What ended the sampling",
+                     std::string(name(measured.stopped_by)));
+}
+
+void summarize_timer_floor(nvbench::state& state, const std::string& timer, double seconds) {
+  ours(state).add(timer == "events", "timer_floor", "Timer Floor", "duration",
+                  "What the timer reads for an empty kernel", seconds);
+}
+
+void summarize_peak_memory(nvbench::state& state, std::size_t bytes) {
+  ours(state).shown("peak_memory", "Peak Memory", "bytes",
+                    "The most device memory held at once by the set-up and one launch",
+                    static_cast<std::int64_t>(bytes));
 }
 }  // namespace photofinish::harness

@@ -44,11 +44,6 @@ std::vector<std::string> list_items(std::string_view list) {
   return items;
 }
 
-std::vector<std::string> string_values(std::string_view text) {
-  const auto inner = without_brackets(text);
-  return is_bracketed(text) ? list_items(inner) : std::vector{std::string(inner)};
-}
-
 template <typename Number>
 std::vector<Number> numeric_values(std::string_view text, Number (*parse)(std::string_view)) {
   const auto inner = without_brackets(text);
@@ -84,6 +79,11 @@ void keep_types(nvbench::axis& axis, const std::vector<std::string>& wanted) {
   }
 }
 }  // namespace
+
+std::vector<std::string> string_values(std::string_view text) {
+  const auto inner = without_brackets(text);
+  return is_bracketed(text) ? list_items(inner) : std::vector{std::string(inner)};
+}
 
 double real_value(std::string_view text) {
   const auto caret = text.find('^');

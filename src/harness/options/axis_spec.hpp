@@ -22,6 +22,10 @@ struct axis_spec {
   void apply(nvbench::axis& axis) const;
 };
 
+/// `v` or `[a,b]`.
+/// @throws bad_input
+std::vector<std::string> string_values(std::string_view text);
+
 /// A whole number, also as `1e6` or `2^20`.
 /// @throws bad_input
 std::int64_t integer_value(std::string_view text);

@@ -1,6 +1,9 @@
 #include "harness/options/flags.hpp"
 
+#include "harness/axes.hpp"
 #include "harness/options/axis_spec.hpp"
+#include "harness/options/flag_actions.hpp"
+#include "harness/options/state_filter.hpp"
 #include "harness/output/json.hpp"
 #include "harness/output/markdown.hpp"
 #include "support/error.hpp"
@@ -9,17 +12,8 @@
 #include "support/text.hpp"
 #include "support/version.hpp"
 
-#include <nvbench/criterion_manager.cuh>
-#include <nvbench/device_manager.cuh>
-
-#include <algorithm>
-
 namespace photofinish::harness {
 namespace {
-using nvbench::benchmark_base;
-using text = const std::string&;
-using action = decltype(flag::apply);
-
 constexpr const char* axis_help = R"(-a NAME=VALUES replaces the values of an axis:
 
   -a N=1024              one value; 1e6 and 2^20 work too
@@ -30,6 +24,13 @@ constexpr const char* axis_help = R"(-a NAME=VALUES replaces the values of an ax
 
 Before the first -b it applies to every benchmark that runs, and each must have
 that axis. After a -b it applies to that benchmark alone.
+
+--zip rows,columns pairs the first values of those axes, then the second, and
+so on. --filter keeps some of the states that the axes make:
+
+  --filter 'N>=2^20'               = != < <= > >= with a value or another axis
+  --filter 'T~F(32|64)'            a regular expression for the whole value
+  --filter 'T=I8 || rows<columns'  && binds more tightly than ||
 )";
 
 std::string help_text() {
@@ -53,82 +54,28 @@ action adds_output(output_format format) {
   };
 }
 
-action adjusts(const std::function<void(benchmark_base&, text value)>& change) {
-  return [change](command_line& line, text typed, text value) {
-    line.benchmarks.adjust(typed, [=](benchmark_base& benchmark) { change(benchmark, value); });
-  };
-}
-
-template <typename Setter, typename Parser>
-action sets(Setter setter, Parser parse) {
-  return adjusts([=](benchmark_base& benchmark, text value) { (benchmark.*setter)(parse(value)); });
-}
-
 void set_axis(benchmark_base& benchmark, text value) {
   const auto spec = axis_spec::parse(value);
-  std::vector<std::string> names;
-  for (auto& axis : benchmark.get_axes()) {
-    if (axis.name == spec.name) return spec.apply(axis);
-    names.push_back(axis.name);
-  }
-  throw bad_input(not_among("axis", spec.name, names));
+  auto& axes = benchmark.get_axes();
+  spec.apply(axes[position_of_axis(axes, spec.name)]);
 }
 
-void set_devices(benchmark_base& benchmark, text value) {
-  const auto ids = value == "all" ? std::vector<std::int64_t>{} : integer_values(value);
-  if (benchmark.get_is_cpu_only()) return;
-  const auto& manager = nvbench::device_manager::get();
-  benchmark.set_devices(value == "all" ? manager.get_devices()
-                                       : std::vector<nvbench::device_info>{});
-  for (const auto id : ids) {
-    benchmark.add_device(manager.get_device(static_cast<int>(std::clamp<long>(id, -1, 1 << 30))));
-  }
+void zip_axes(benchmark_base& benchmark, text list) {
+  const auto names = string_values(list.starts_with('[') ? list : "[" + list + "]");
+  if (names.size() < 2) throw bad_input("expected two axes or more, such as rows,columns");
+  benchmark.zip_axes(names);
 }
 
-void set_criterion_parameter(benchmark_base& benchmark, text name, text value) {
-  if (!benchmark.has_criterion_param(name)) {
-    throw bad_input(formatted("the stopping criterion '{}' has no such parameter",
-                              benchmark.get_stopping_criterion()));
-  }
-  using enum nvbench::named_values::type;
-  const auto type = benchmark.get_criterion_params().get_type(name);
-  const double unit = name == "max-noise" ? 0.01 : 1;
-  if (type == int64) benchmark.set_criterion_param_int64(name, integer_value(value));
-  if (type == float64) benchmark.set_criterion_param_float64(name, real_value(value) * unit);
-  if (type == string) benchmark.set_criterion_param_string(name, value);
-}
-
-void choose_criterion(command_line& line, text typed, text name) {
-  // It resets the parameters, which would quietly undo the flags before it.
-  if (line.benchmarks.mention_criterion()) {
-    throw bad_input(typed + ": give it once for each -b, and before the criterion's parameters");
-  }
-  sets(&benchmark_base::set_stopping_criterion, std::identity{})(line, typed, name);
-}
-
-void add_criterion_flags(std::vector<flag>& flags) {
-  for (const auto& criterion : nvbench::criterion_manager::get().get_criteria()) {
-    for (const auto& name : criterion->get_default_params().get_names()) {
-      flags.push_back({{"--" + name},
-                       name == "max-noise" ? "PERCENT" : "VALUE",
-                       formatted("A parameter of the '{}' criterion.", criterion->get_name()),
-                       [name](command_line& line, text typed, text value) {
-                         line.benchmarks.mention_criterion();
-                         line.benchmarks.adjust(typed, [=](benchmark_base& benchmark) {
-                           set_criterion_parameter(benchmark, name, value);
-                         });
-                       }});
-    }
-  }
+void add_filter(benchmark_base& benchmark, text condition) {
+  benchmark.add_state_filter(parse_state_filter(condition, benchmark.get_axes()));
 }
 
 const nvbench::benchmark_vector& registered() {
   return nvbench::benchmark_manager::get().get_benchmarks();
 }
-}  // namespace
 
-std::vector<flag> all_flags() {
-  std::vector<flag> flags{
+std::vector<flag> general_flags() {
+  return {
       {{"-h", "--help"}, "", "Print this and exit.", answers(help_text)},
       {{"--help-axes", "--help-axis"}, "", "Explain -a and exit.", answers([] {
          return std::string(axis_help);
@@ -155,10 +102,14 @@ std::vector<flag> all_flags() {
        "NAME=VALUES",
        "Replace an axis's values: see --help-axes.",
        adjusts(set_axis)},
-      {{"-d", "--devices", "--device"},
-       "IDS",
-       "0, 0,1, [0:3] or all (the default).",
-       adjusts(set_devices)},
+      {{"--zip"},
+       "AXIS,AXIS",
+       "Step these axes together instead of combining them.",
+       adjusts(zip_axes)},
+      {{"--filter"},
+       "CONDITION",
+       "Run only the states for which this holds, such as 'N>=2^20 && T!=F64': see --help-axes.",
+       adjusts(add_filter)},
       {{"--md", "--markdown"},
        "FILE",
        "Write Markdown to a file, stdout or stderr.",
@@ -167,6 +118,10 @@ std::vector<flag> all_flags() {
        "FILE",
        "Write JSON to a file, stdout or stderr.",
        adds_output(output_format::json)},
+      {{"--jsonbin"},
+       "FILE",
+       "Write JSON to a file, and the samples to binary files beside it.",
+       adds_output(output_format::json_with_sidecars)},
       {{"--csv"},
        "FILE",
        "Write CSV to a file, stdout or stderr.",
@@ -175,40 +130,20 @@ std::vector<flag> all_flags() {
        "",
        "Leave out the Markdown that goes to stdout by default.",
        [](command_line& line, text, text) { line.outputs.quiet = true; }},
-      {{"--min-samples"},
-       "COUNT",
-       "Take at least this many samples (10).",
-       sets(&benchmark_base::set_min_samples, integer_value)},
-      {{"--timeout"},
-       "SECONDS",
-       "End each measurement after this wall time (15).",
-       sets(&benchmark_base::set_timeout, real_value)},
-      {{"--skip-time"},
-       "SECONDS",
-       "Skip states whose warm-up is shorter than this.",
-       sets(&benchmark_base::set_skip_time, real_value)},
-      {{"--cold-warmup-runs"},
-       "COUNT",
-       "Unrecorded runs before the samples (1).",
-       sets(&benchmark_base::set_cold_warmup_runs, integer_value)},
-      {{"--cold-max-warmup-walltime"},
-       "SECONDS",
-       "End the warm-up after this wall time.",
-       sets(&benchmark_base::set_cold_max_warmup_walltime, real_value)},
-      {{"--batch-target-time"},
-       "SECONDS",
-       "GPU time to spend on a batch measurement (0.5).",
-       sets(&benchmark_base::set_batch_target_time, real_value)},
-      {{"--no-batch"},
+      {{"--color"},
        "",
-       "Take cold samples only.",
-       sets(&benchmark_base::set_skip_batched, [](text) { return true; })},
-      {{"--stopping-criterion"},
-       "NAME",
-       "The rule that ends sampling. Its parameters follow it.",
-       choose_criterion},
+       "Colour the Markdown on stdout, as NVBENCH_COLOR=1 does.",
+       [](command_line& line, text, text) { line.outputs.color = true; }},
   };
-  add_criterion_flags(flags);
+}
+}  // namespace
+
+std::vector<flag> all_flags() {
+  std::vector<flag> flags;
+  for (const auto& group :
+       {general_flags(), device_flags(), measuring_flags(), criterion_flags()}) {
+    flags.insert(flags.end(), group.begin(), group.end());
+  }
   return flags;
 }
 }  // namespace photofinish::harness

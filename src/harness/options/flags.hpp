@@ -16,6 +16,9 @@ struct command_line {
   output_choices outputs;
   /// What to print instead of running anything.
   std::optional<std::string> answer;
+  /// What to do instead, once the whole line is known to be sound. Each returns a line to print.
+  std::vector<std::function<std::string()>> device_changes;
+  std::string latest_devices = "all";
 };
 
 struct flag {

@@ -10,12 +10,14 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 
 namespace photofinish::harness {
 namespace {
 const flag& find_flag(const std::vector<flag>& flags, const std::string& word) {
   std::vector<std::string> names;
-  for (const auto& known : flags) {
+  // From the end, so that a program's own criterion keeps a name that a later release also uses.
+  for (const auto& known : flags | std::views::reverse) {
     if (std::ranges::find(known.names, word) != known.names.end()) return known;
     names.insert(names.end(), known.names.begin(), known.names.end());
   }
@@ -41,16 +43,23 @@ command_line read_flags(const std::vector<std::string>& args) {
 
 void fill(nvbench::detail::run_request& request) {
   const command_line line = read_flags(request.args);
-  if (line.answer) {
+  if (line.answer || !line.device_changes.empty()) {
     if (is_racing()) throw bad_input("a flag such as --help or --list leaves nothing to race");
-    write_all(STDOUT_FILENO, *line.answer, "the standard output");
+    const auto print = [](const std::string& text) {
+      write_all(STDOUT_FILENO, text, "the standard output");
+    };
+    if (line.answer) {
+      print(*line.answer);
+    } else {
+      for (const auto& change : line.device_changes) print(change());
+    }
     std::exit(0);
   }
   request.benchmarks = line.benchmarks.resolve(is_racing() ? &request.unmatched : nullptr);
   if (is_racing()) {
     request.printer.open_log_only();
   } else {
-    request.printer.open(line.outputs, request.args);
+    request.printer.open(line.outputs, request.args, request.benchmarks);
   }
 }
 }  // namespace

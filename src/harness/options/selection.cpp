@@ -6,7 +6,6 @@
 #include "support/pattern.hpp"
 #include "support/units.hpp"
 
-#include <set>
 #include <utility>
 
 namespace photofinish::harness {
@@ -30,21 +29,17 @@ std::vector<const nvbench::benchmark_base*> find_benchmarks(const std::string& w
   return found;
 }
 
-void check_grids(const nvbench::benchmark_vector& benchmarks) {
+void check_grids(const nvbench::benchmark_vector& benchmarks, bool may_be_empty) {
   std::size_t room = most_states;
+  bool filtered = false;
   for (const auto& benchmark : benchmarks) {
-    std::set<std::string> names;
-    for (const auto& axis : benchmark->get_axes()) {
-      if (!names.insert(axis.name).second) {
-        throw bad_input(
-            formatted("'{}' has two axes named '{}'", benchmark->get_name(), axis.name));
-      }
-    }
-    if (grid_size(*benchmark) > room) {
-      throw bad_input(formatted("'{}' takes the run over the limit of {} states; narrow it with -a",
-                                benchmark->get_name(), most_states));
-    }
-    room -= grid_size(*benchmark);
+    const grid states(*benchmark);
+    states.require_room(room);
+    room -= states.size();
+    filtered = filtered || !benchmark->get_state_filters().empty();
+  }
+  if (filtered && room == most_states && !may_be_empty) {
+    throw bad_input("no state passes the filters");
   }
 }
 }  // namespace
@@ -89,7 +84,7 @@ nvbench::benchmark_vector selection::resolve(std::vector<std::string>* unmatched
       selected.apply(copy);
     }
   }
-  check_grids(chosen);
+  check_grids(chosen, unmatched != nullptr);
   return chosen;
 }
 }  // namespace photofinish::harness

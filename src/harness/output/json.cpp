@@ -1,7 +1,9 @@
 #include "harness/output/json.hpp"
 
 #include "harness/axes.hpp"
+#include "support/format.hpp"
 #include "support/json.hpp"
+#include "support/text.hpp"
 #include "support/version.hpp"
 
 #include <nvbench/device_manager.cuh>
@@ -98,7 +100,34 @@ json summary_json(nvbench::summary figure) {
   return object;
 }
 
-json state_json(const nvbench::state& state) {
+std::string indented(const std::string& text, std::size_t levels) {
+  const std::string margin(2 * levels, ' ');
+  return margin + join(split(text, '\n'), "\n" + margin);
+}
+
+/// An object at that depth, with a last member whose items are already text, two levels deeper.
+std::string with_list(const json& object, std::size_t depth, const char* key,
+                      const std::vector<std::string>& items) {
+  const std::string margin(2 * depth, ' ');
+  auto text = indented(json_text(object, 2), depth);
+  text.resize(text.rfind('\n'));
+  text += formatted(",\n{}  \"{}\": [", margin, key);
+  for (const auto& item : items) text.append(&item == items.data() ? "\n" : ",\n").append(item);
+  return text += (items.empty() ? "" : "\n  " + margin) + "]\n" + margin + "}";
+}
+
+/// On one line, since a line for each number would triple the file.
+std::string samples_text(const nvbench::sample_set& samples) {
+  json object{{"timer", samples.timer}, {"cpu_time", samples.cpu}};
+  if (!samples.gpu.empty()) object["gpu_time"] = samples.gpu;
+  if (samples.sm_clock.size() == samples.cpu.size()) {
+    object["sm_clock_rate"] =
+        std::vector<std::int64_t>(samples.sm_clock.begin(), samples.sm_clock.end());
+  }
+  return indented(json_text(object), 6);
+}
+
+std::string state_text(const nvbench::state& state) {
   json object{{"name", state.get_axis_values_as_string()}};
   add_settings(object, state.get_settings());
   const auto& device = state.get_device();
@@ -110,7 +139,11 @@ json state_json(const nvbench::state& state) {
   object["is_skipped"] = state.is_skipped();
   if (state.is_skipped()) object["skip_reason"] = state.get_skip_reason();
   if (state.has_failed()) object["is_failed"] = true;
-  return object;
+  if (state.has_wrong_output()) object["has_wrong_output"] = true;
+  if (!state.get_output_digest().empty()) object["output_digest"] = state.get_output_digest();
+  std::vector<std::string> sets;
+  for (const auto& samples : state.get_samples()) sets.push_back(samples_text(samples));
+  return with_list(object, 4, "raw_samples", sets);
 }
 
 json benchmark_json(const nvbench::benchmark_base& benchmark, std::size_t index) {
@@ -121,19 +154,25 @@ json benchmark_json(const nvbench::benchmark_base& benchmark, std::size_t index)
   for (const auto& device : benchmark.get_devices()) devices.push_back(device.get_id());
   json& axes = object["axes"];
   for (const auto& axis : benchmark.get_axes()) axes.push_back(axis_json(axis));
-  json& states = object["states"] = json::array();
-  for (const auto& state : benchmark.get_states()) states.push_back(state_json(state));
   return object;
 }
 }  // namespace
 
-std::string json_results(const std::vector<std::string>& args,
-                         const nvbench::benchmark_vector& benchmarks) {
-  json root{{"meta", meta_json(args)}, {"devices", devices_json()}, {"benchmarks", json::array()}};
-  for (std::size_t index = 0; index < benchmarks.size(); ++index) {
-    root["benchmarks"].push_back(benchmark_json(*benchmarks[index], index));
+std::string json_results::text(const std::vector<std::string>& args,
+                               const nvbench::benchmark_vector& benchmarks) {
+  json root{{"meta", meta_json(args)}, {"devices", devices_json()}};
+  std::vector<std::string> texts;
+  for (const auto& benchmark : benchmarks) {
+    const auto [entry, is_new] = m_benchmarks.try_emplace(benchmark.get());
+    auto& [expected, states] = entry->second;
+    if (is_new) expected = benchmark->get_config_count();
+    while (states.size() < benchmark->get_states().size()) {
+      states.push_back(state_text(benchmark->get_states()[states.size()]));
+    }
+    if (states.size() < expected) root["meta"]["is_partial"] = true;
+    texts.push_back(with_list(benchmark_json(*benchmark, texts.size()), 2, "states", states));
   }
-  return json_text(root, 2) + "\n";
+  return with_list(root, 0, "benchmarks", texts) + "\n";
 }
 
 std::string json_listing(const nvbench::benchmark_vector& benchmarks) {

@@ -15,6 +15,8 @@ namespace {
 constexpr std::size_t kib = 1024;
 constexpr std::size_t mib = kib * kib;
 constexpr std::size_t million = 1'000'000;
+constexpr std::array log_labels{"Run:", "Pass:", "Fail:", "Skip:", "Warn:", "Info:"};
+constexpr std::array log_colors{"1", "1;32", "1;31", "1;36", "1;33", "2"};
 
 std::string device_section(const nvbench::device_info& gpu) {
   const auto memory = gpu.get_global_memory_usage();
@@ -83,8 +85,7 @@ std::string markdown_devices(const std::vector<nvbench::device_info>& devices) {
 }
 
 std::string markdown_log_line(nvbench::log_level level, const std::string& message) {
-  constexpr std::array labels{"Run:", "Pass:", "Fail:", "Skip:", "Warn:", "Info:"};
-  return formatted("{:<5} {}\n", labels[static_cast<std::size_t>(level)], printable(message));
+  return formatted("{:<5} {}\n", log_labels[static_cast<std::size_t>(level)], printable(message));
 }
 
 std::string markdown_results(const nvbench::benchmark_vector& benchmarks) {
@@ -101,6 +102,20 @@ std::string markdown_results(const nvbench::benchmark_vector& benchmarks) {
     }
   }
   return text;
+}
+
+std::string markdown_in_color(const std::string& text) {
+  std::string colored;
+  for (auto line : split(text, '\n')) {
+    if (line.starts_with('#')) line = formatted("\033[1;34m{}\033[0m", line);
+    for (std::size_t level = 0; level < log_labels.size(); ++level) {
+      const std::string_view label = log_labels[level];
+      if (!line.starts_with(label)) continue;
+      line.replace(0, label.size(), formatted("\033[{}m{}\033[0m", log_colors[level], label));
+    }
+    colored += line + "\n";
+  }
+  return colored;
 }
 
 std::string markdown_listing(const nvbench::benchmark_vector& benchmarks) {

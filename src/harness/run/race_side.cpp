@@ -54,7 +54,7 @@ results::state_id identify(const nvbench::state& state) {
 }
 
 /// The least of a few, since the first may load a kernel. A long state gets just one.
-double cost_of_a_sample(sampler& source, sample_set& taken) {
+double cost_of_a_sample(sampler& source, measurement& taken) {
   double least = never;
   for (int attempt = 0; attempt < 3; ++attempt) {
     const double started = source.now();
@@ -83,8 +83,9 @@ class race_session final : public nvbench::detail::session {
     m_channel->send(reply);
   }
 
-  void enter(const nvbench::benchmark_base& benchmark, std::size_t position) {
-    auto state = state_at(benchmark, position, benchmark.get_is_cpu_only() ? std::nullopt : m_gpu);
+  void enter(const grid& states, std::size_t position) {
+    auto state = states.state_at(position, std::nullopt);
+    if (!state.get_is_cpu_only()) state = states.state_at(position, m_gpu);
     log(nvbench::log_level::run, state.get_short_description());
     move_to_cpu(m_cpu);
     m_took_turns = false;
@@ -97,14 +98,16 @@ class race_session final : public nvbench::detail::session {
     m_channel->send(protocol::left{.ending = {.status = state.is_skipped() ? unmeasured : measured,
                                               .reason = state.get_skip_reason(),
                                               .elements = state.get_element_count(),
-                                              .bytes = state.get_global_memory_rw_bytes()},
+                                              .bytes = state.get_global_memory_rw_bytes(),
+                                              .wrong_output = state.has_wrong_output(),
+                                              .digest = state.get_output_digest()},
                                    .warning = m_warning});
   }
 
  private:
-  void warn(const std::string& message) override {
-    session::warn(message);
-    m_warning = message;
+  void log(nvbench::log_level level, const std::string& message) override {
+    session::log(level, message);
+    if (level == nvbench::log_level::warn) m_warning += (m_warning.empty() ? "" : " ") + message;
   }
 
   /// The launcher's captures die when `exec` returns, so all turns are taken in here.
@@ -115,7 +118,7 @@ class race_session final : public nvbench::detail::session {
     }
     const double started = source.now();
     warm_up(source, state.get_settings());
-    sample_set samples;
+    measurement samples(source);
     const double cost = cost_of_a_sample(source, samples);
 
     if (std::exchange(m_took_turns, true)) {
@@ -129,7 +132,7 @@ class race_session final : public nvbench::detail::session {
     summarize(state, samples);
   }
 
-  void take_turns(const nvbench::state& state, sampler& source, sample_set& all) {
+  void take_turns(const nvbench::state& state, sampler& source, measurement& all) {
     for (auto order = m_channel->receive(); !std::holds_alternative<protocol::leave>(order);
          order = m_channel->receive()) {
       const auto plan = protocol::expect<protocol::measure>(order);
@@ -169,11 +172,13 @@ void serve_race(nvbench::detail::run_request& request) {
   auto& channel = shake_hands();
   protocol::catalog catalog{.unmatched = request.unmatched,
                             .uses_cuda_already = device::driver_is_started()};
-  std::vector<std::pair<const nvbench::benchmark_base*, std::size_t>> places;
+  std::vector<grid> grids;
+  std::vector<std::pair<std::size_t, std::size_t>> places;
   for (const auto& benchmark : request.benchmarks) {
-    for (std::size_t position = 0; position < grid_size(*benchmark); ++position) {
-      catalog.states.push_back(identify(state_at(*benchmark, position, std::nullopt)));
-      places.emplace_back(benchmark.get(), position);
+    const auto& states = grids.emplace_back(*benchmark);
+    for (std::size_t position = 0; position < states.size(); ++position) {
+      catalog.states.push_back(identify(states.state_at(position, std::nullopt)));
+      places.emplace_back(grids.size() - 1, position);
     }
   }
   channel.send(catalog);
@@ -185,7 +190,7 @@ void serve_race(nvbench::detail::run_request& request) {
       session.start(*start);
     } else {
       const auto [benchmark, position] = places.at(protocol::expect<protocol::enter>(order).state);
-      session.enter(*benchmark, position);
+      session.enter(grids[benchmark], position);
     }
   }
 }

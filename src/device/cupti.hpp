@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+/// What we take from CUPTI, which is loaded when first needed. Each entry point throws
+/// `unavailable` if this build or this machine lacks it.
+namespace photofinish::device {
+/// Records for as long as it lives. One trace may exist at a time. It is also `unavailable` while
+/// another tool, such as a profiler, is using CUPTI.
+class work_trace {
+ public:
+  virtual ~work_trace() = default;
+
+  /// For how long any kernel, copy or memset was running, of those that ended since the last call.
+  virtual double take_busy_seconds() = 0;
+};
+std::unique_ptr<work_trace> trace_work();
+
+/// The same, for allocations of device memory.
+class memory_trace {
+ public:
+  virtual ~memory_trace() = default;
+
+  /// The most bytes held at once, of those allocated since the trace began.
+  virtual std::size_t peak_bytes() = 0;
+};
+std::unique_ptr<memory_trace> trace_memory();
+
+/// Brackets the work whose counters are read. The GPU must be idle at both calls.
+struct counted_region {
+  std::function<void()> begin;
+  std::function<void()> end;
+};
+
+struct counter_values {
+  std::vector<double> values;  // one per metric
+  int passes = 0;
+};
+
+/// Calls `replay` until every metric has been read on the current device.
+/// @throws std::runtime_error if CUPTI is there but will not profile.
+counter_values read_counters(const std::vector<std::string>& metrics,
+                             const std::function<void(const counted_region&)>& replay);
+}  // namespace photofinish::device
