@@ -29,19 +29,18 @@ class metric_host {
     PROFILER_CALL(cuptiProfilerInitialize, CUpti_Profiler_Initialize_Params);
     const auto chip = PROFILER_CALL(cuptiDeviceGetChipName, CUpti_Device_GetChipName_Params,
                                     .deviceIndex = static_cast<std::size_t>(current_device()));
-    bytes available;
     const auto ask_what_is_available = [&] {
       return PROFILER_CALL(
           cuptiProfilerGetCounterAvailability, CUpti_Profiler_GetCounterAvailability_Params,
-          .ctx = current_context(), .counterAvailabilityImageSize = available.size(),
-          .pCounterAvailabilityImage = available.empty() ? nullptr : available.data());
+          .ctx = current_context(), .counterAvailabilityImageSize = m_available.size(),
+          .pCounterAvailabilityImage = m_available.empty() ? nullptr : m_available.data());
     };
-    available.resize(ask_what_is_available().counterAvailabilityImageSize);
+    m_available.resize(ask_what_is_available().counterAvailabilityImageSize);
     ask_what_is_available();
     m_host =
         PROFILER_CALL(cuptiProfilerHostInitialize, CUpti_Profiler_Host_Initialize_Params,
                       .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
-                      .pChipName = chip.pChipName, .pCounterAvailabilityImage = available.data())
+                      .pChipName = chip.pChipName, .pCounterAvailabilityImage = m_available.data())
             .pHostObject;
   }
   metric_host(const metric_host&) = delete;
@@ -78,6 +77,7 @@ class metric_host {
  private:
   decltype(&cuptiProfilerHostDeinitialize) m_release =
       PHOTOFINISH_CUPTI(cuptiProfilerHostDeinitialize);
+  bytes m_available;  // CUPTI keeps a pointer to it
   CUpti_Profiler_Host_Object* m_host = nullptr;
 };
 
