@@ -71,6 +71,9 @@ struct benchmark_base : detail::has_settings<benchmark_base&> {
   /// By default, every visible device.
   benchmark_base& set_devices(const std::vector<int>& ids);
   benchmark_base& set_devices(std::vector<device_info> devices);
+  benchmark_base& set_devices(std::initializer_list<int> ids) {
+    return set_devices(std::vector<int>(ids));
+  }
   benchmark_base& add_device(int id) { return add_device(device_info(id)); }
   benchmark_base& add_device(device_info device);
   benchmark_base& clear_devices() { return set_devices(std::vector<device_info>{}); }

@@ -16,6 +16,9 @@ int main_report_exception();
 
 /// 1 if a state failed or the machine could run none, else 0.
 int main_exit_status();
+
+/// `NVBENCH_MAIN` with no hooks.
+int standard_main(int argc, char** argv);
 }  // namespace nvbench::detail
 
 // Hooks, in the order in which they run. Define one before including this header, or #undef and

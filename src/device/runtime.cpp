@@ -88,6 +88,13 @@ void switch_profiler(bool on) {
   if (const auto set = driver_function<>(on ? "cuProfilerStart" : "cuProfilerStop")) set();
 }
 
+unsigned long long current_context_id() {
+  static const auto get = driver_function<CUcontext, unsigned long long*>("cuCtxGetId");
+  unsigned long long id = 0;
+  if (get != nullptr) get(nullptr, &id);
+  return id;
+}
+
 CUcontext current_context() {
   CUcontext context = nullptr;
   if (const auto get = driver_function<CUcontext*>("cuCtxGetCurrent")) get(&context);

@@ -52,6 +52,8 @@ bool record_on_all_streams(cudaEvent_t marker);
 /// Tells a profiler that was started paused to record, or to pause again.
 void switch_profiler(bool on);
 
+/// Unlike its handle, this changes when the device is reset.
+unsigned long long current_context_id();
 CUcontext current_context();
 int current_device();
 int attribute(cudaDeviceAttr which, int device);

@@ -14,6 +14,9 @@ class stream_timer final : public timed_stream {
  public:
   stream_timer();
 
+  /// Whether its device, which is current, was reset under it. It must then not even be destroyed.
+  bool is_stale() const { return m_context != current_context_id(); }
+
   /// Also forgets CUDA errors that the benchmark's set-up has already dealt with.
   void attach(cudaStream_t stream);
 
@@ -50,6 +53,7 @@ class stream_timer final : public timed_stream {
   event m_start;
   event m_stop;
   event m_all_streams;
+  unsigned long long m_context = current_context_id();
   work_trace* m_trace = nullptr;
 };
 }  // namespace photofinish::device

@@ -47,14 +47,18 @@ void write_all(int file, std::string_view content, const std::string& name) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-  // Renaming would replace a link, a pipe or /dev/null instead of writing to it.
-  if (fs::is_symlink(path) || (fs::exists(path) && !fs::is_regular_file(path))) {
+  // Renaming would replace a link, a pipe or /dev/null instead of writing to it, and it needs a
+  // folder that we may write to.
+  const auto old = fs::symlink_status(path);
+  if (fs::exists(old) && (!fs::is_regular_file(old) ||
+                          ::access(fs::absolute(path).parent_path().c_str(), W_OK) != 0)) {
     write_all(create(path, O_TRUNC).get(), content, path.string());
     return;
   }
   const fs::path draft = formatted("{}.{}.part", path.string(), ::getpid());
   try {
     write_all(create(draft, O_TRUNC).get(), content, path.string());
+    if (fs::exists(old)) fs::permissions(draft, old.permissions());
     fs::rename(draft, path);
   } catch (...) {
     ::unlink(draft.c_str());

@@ -245,6 +245,35 @@ def test_a_profiler_sees_a_range_around_each_state(monkeypatch):
     assert ranges == "push endings [how=fine]\npop\npush endings [how=skip]\npop\n"
 
 
+def test_a_file_stays_where_it_was_named_and_keeps_its_mode():
+    Path("r.json").touch(mode=0o600)
+    bench("-b", "endings", "-a", "how=[chdir,fine]", "--json", "r.json")
+    assert len(states_of(Path("r.json").read_text())) == 2
+    assert Path("r.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_dev_stdout_adds_to_a_log():
+    Path("log").write_text("earlier\n")
+    run(
+        "sh",
+        "-c",
+        '"$@" >> log',
+        "-",
+        FIXTURE,
+        *FEW_SAMPLES,
+        "-b",
+        "manual",
+        "--csv",
+        "/dev/stdout",
+    )
+    assert Path("log").read_text().startswith("earlier\nBenchmark,")
+
+
+def test_a_negative_timeout_is_none():
+    (state,) = benchmarks("-b", "manual", "--timeout", "-1")[0]["states"]
+    assert summaries(state)["nv/cpu_only/sample_size"] == 20
+
+
 def test_users_text_stays_text():
     assert r"| a\|\<b\> |" in bench("-b", "endings", "-a", "how=a|<b>").stdout
 
@@ -263,6 +292,7 @@ def test_users_text_stays_text():
         ("--stopping-criterion entropy", "give it once"),
         ("--json .", "Is a directory"),
         ("--jsonbin stdout", "--jsonbin needs a file"),
+        ("--csv old.json", "two outputs would both be written"),
         ("--target-samples 0", "must be positive"),
         ("--timer cputi", "Did you mean 'cupti'?"),
         ("-b typed --zip N", "two axes or more"),

@@ -9,7 +9,17 @@ from pathlib import Path
 
 import pytest
 
-from helpers import BUILD, is_running, measure, needs_harness, run, states_of, summaries, wait_until
+from helpers import (
+    BUILD,
+    ab,
+    is_running,
+    measure,
+    needs_harness,
+    run,
+    states_of,
+    summaries,
+    wait_until,
+)
 
 pytestmark = needs_harness
 
@@ -40,7 +50,7 @@ def test_a_fault_fails_its_own_state_and_no_other(fault, cause):
     result = run(*ENDINGS, "-a", how, "--deadline", "1", "--json", "r.json")
     states = states_of(Path("r.json").read_text())
     assert result.returncode == 1
-    assert "4 states failed" in result.stderr
+    assert f"4 states failed:\n  endings [how={fault}]: Unexpected" in result.stderr
     assert failures(states) == [True, False, True, True, False, True]
     assert cause in states[2]["skip_reason"]
     assert summaries(states[1])["nv/cpu_only/sample_size"] == 10
@@ -122,6 +132,15 @@ def test_an_interrupt_prints_the_results_so_far(hanging, send, number):
     assert failures(states_of(Path("r.json").read_text())) == [False]
 
 
+def test_an_interrupt_that_also_closes_the_pipe_still_saves(hanging):
+    program, _ = hanging
+    Path("r.json").unlink()
+    program.stdout.close()
+    program.send_signal(signal.SIGINT)
+    assert program.wait() == -signal.SIGINT
+    assert failures(states_of(Path("r.json").read_text())) == [False]
+
+
 def test_time_spent_suspended_is_no_hang(hanging):
     program, worker = hanging
     os.killpg(program.pid, signal.SIGSTOP)
@@ -166,3 +185,8 @@ def test_a_main_with_its_own_loop_survives_a_crash():
     assert (result.returncode, failures(states)) == (1, [False, True, False])
     assert result.stderr.count("parsed") == 2
     assert result.stderr.count("Run: ") == 3
+
+
+def test_a_main_with_its_own_loop_is_raced_state_by_state():
+    race = ab("--executables", OWN_MAIN, OWN_MAIN, "-a", "N=[1,2]")
+    assert [state["axes"] for state in race.report["states"]] == [{"N": "1"}, {"N": "2"}]

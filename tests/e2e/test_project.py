@@ -50,6 +50,12 @@ def test_each_header_compiles_alone_as_plain_cpp17():
     assert result.returncode == 0, result.stderr
 
 
+@needs_harness
+def test_the_supplied_main_gives_the_linker_no_other_reason_to_take_it():
+    (archive,) = PREFIX.glob("lib*/libnvbench_main.a")
+    assert run("nm", "--extern-only", "--defined-only", "-j", archive).stdout.split() == ["main"]
+
+
 def build_a_users_benchmark(how_to_find_us, *options):
     write(
         {

@@ -107,6 +107,11 @@ def test_persisting_l2_settings_last_for_their_state_alone():
     assert (second["window at start"], second["window in second exec"]) == (0, MIB)
 
 
+def test_a_benchmark_may_reset_the_device():
+    times = [figures["nv/cold/time/gpu/median"] for figures in diagnose("-b", "resets")[1]]
+    assert times == pytest.approx([54e-6] * 3, abs=5e-6)
+
+
 def test_the_cuda_timer_measures_a_kernel():
     _, (figures,) = diagnose("-b", "stopwatch")
     assert (figures["ready early"], figures["ready late"]) == (0, 1)

@@ -116,6 +116,13 @@ TEST(Filters, CompareWithValuesAxesAndPatterns) {
   EXPECT_EQ(states_passing("T~(I|U).* && N=1 || U=2"), 14);
 }
 
+TEST(Filters, FindTheFloatsOfARange) {
+  nvbench::benchmark<does_nothing> benchmark;
+  benchmark.add_float64_axis("Q", nvbench::range(0.1, 0.5, 0.1));
+  benchmark.add_state_filter(parse_state_filter("Q=0.3", benchmark.get_axes()));
+  EXPECT_EQ(state_names(benchmark), strings{"Q=0.3"});
+}
+
 TEST(Filters, NameWhatIsWrong) {
   for (const auto& fault : std::vector<strings>{{"N", "needs one of"},
                                                 {"N>1 &&", "needs one of"},
@@ -179,6 +186,7 @@ TEST(DriverCalls, NameTheirPlaceAndText) {
 TEST(AxisSpecs, ReadEveryForm) {
   EXPECT_EQ(values_after(" N = [1, 2 ,3] ", "N"), (strings{"1", "2", "3"}));
   EXPECT_EQ(values_after("N=[1e6,2^20]", "N"), (strings{"1000000", "1048576"}));
+  EXPECT_EQ(values_after("N=[-2^4,3^39]", "N"), (strings{"-16", "4052555153018976267"}));
   EXPECT_EQ(values_after("N[pow2]=[4:10:3]", "N"), (strings{"4", "7", "10"}));
   EXPECT_EQ(values_after("Q=[0:0.3:0.1]", "Q"), (strings{"0", "0.1", "0.2", "0.3"}));
   EXPECT_EQ(values_after("S=[a b,pair<x, y>,c:d]", "S"), (strings{"a b", "pair<x, y>", "c:d"}));

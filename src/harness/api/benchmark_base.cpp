@@ -4,6 +4,7 @@
 
 #include "harness/axes.hpp"
 #include "harness/grid.hpp"
+#include "harness/run/race_side.hpp"
 #include "harness/run/standalone.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -189,6 +190,7 @@ void benchmark_base::run() {
 }
 
 void benchmark_base::run_or_skip(bool& skip_remaining) {
+  if (harness::is_racing()) return harness::serve_race();
   printer_base silent;
   harness::run_standalone({this}, m_printer == nullptr ? silent : *m_printer, skip_remaining);
   for (const auto& ended : m_states) skip_remaining |= ended.get_outcome().stops_benchmark;

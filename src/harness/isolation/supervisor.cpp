@@ -90,6 +90,7 @@ class supervisor {
     }
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (::getppid() != self) ::_exit(1);
+    if (m_stop_signal != 0) std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGCHLD, m_inherited_child_handler);
     ::sigprocmask(SIG_SETMASK, &m_inherited_mask, nullptr);
   }
@@ -138,7 +139,8 @@ class supervisor {
     if (m_watch->stop_signal != 0) die_by(m_watch->stop_signal);
     if (phase == worker_phase::elsewhere) {
       if (WIFSIGNALED(end.wait_status)) die_by(WTERMSIG(end.wait_status));
-      ::_exit(WEXITSTATUS(end.wait_status));
+      // A main of the user's own may return 0 whatever happened.
+      ::_exit(std::max(WEXITSTATUS(end.wait_status), m_watch->a_state_failed ? 1 : 0));
     }
     end.happened = phase == worker_phase::inside_state && m_stop_signal == 0;
     m_watch->last_fatality = end;

@@ -28,6 +28,7 @@ struct watch {
   std::atomic<std::uint64_t> signs_of_life = 0;
   std::atomic<double> deadline = 0;  // seconds; none unless positive
   std::atomic<std::uint64_t> journal_bytes = 0;
+  bool a_state_failed = false;
   std::array<char, 512> latest_error{};
 
   // Written by the supervisor, while there is no worker.

@@ -11,6 +11,10 @@ namespace {
 /// Finer digits are rounding error, and would double the size of a result file.
 double to_picoseconds(double seconds) { return std::round(seconds * 1e12) / 1e12; }
 
+double timeout_of(const nvbench::detail::settings& settings) {
+  return settings.timeout < 0 ? HUGE_VAL : settings.timeout;
+}
+
 stop_reason why_it_finished(const precise_rule* rule) {
   if (rule == nullptr) return stop_reason::criterion;
   if (rule->is_precise()) return stop_reason::precise;
@@ -56,8 +60,8 @@ measurement collect(sampler& source, const nvbench::detail::settings& settings,
   while (true) {
     const sample taken = source.take();
     measured.wall_seconds = source.now() - started;
-    const bool timed_out = measured.wall_seconds > settings.timeout;
-    if (!throttle.accepts(taken, !timed_out)) continue;
+    const bool timed_out = measured.wall_seconds > timeout_of(settings);
+    if (!source.found_hidden_sync() && !throttle.accepts(taken, !timed_out)) continue;
 
     measured.add(taken);
     criterion.add_measurement(measured.samples.times().back());
@@ -89,11 +93,11 @@ batch_result run_batches(gpu_sampler& source, const nvbench::detail::settings& s
   double seconds_per_launch = std::max(source.take_batch(1), least_seconds);
   batch_result total;
   while (total.gpu_seconds < target || total.launches < fewest_launches) {
-    total.timed_out = total.launches > 0 && total.wall_seconds > settings.timeout;
+    total.timed_out = total.launches > 0 && total.wall_seconds > timeout_of(settings);
     if (total.timed_out) break;
     const double wanted = std::max((target - total.gpu_seconds) / seconds_per_launch,
                                    static_cast<double>(fewest_launches - total.launches));
-    const double affordable = (settings.timeout - total.wall_seconds) / seconds_per_launch;
+    const double affordable = (timeout_of(settings) - total.wall_seconds) / seconds_per_launch;
     // The first estimate leaves out the host's pace, so the first batch is kept short.
     const double most = total.launches == 0 ? std::min(affordable, 1000.0) : affordable;
     const auto launches = std::max<std::int64_t>(1, std::llround(std::min(wanted, most)));

@@ -38,6 +38,8 @@ class sampler : private nvbench::detail::region_timer {
   virtual sample warm_up() = 0;
   virtual sample take() = 0;
   virtual std::string timer_name() const = 0;
+  /// The launcher waits for the GPU without saying so, and is now measured as if tagged `sync`.
+  virtual bool found_hidden_sync() const { return false; }
   double now() const { return m_clock(); }
 
  protected:
@@ -100,8 +102,7 @@ class gpu_sampler final : public sampler {
   /// The GPU seconds of that many launches back to back, with a warm cache.
   double take_batch(std::int64_t launches);
 
-  /// The launcher waits for the GPU without saying so, and is now measured as if tagged `sync`.
-  bool found_hidden_sync() const { return m_found_hidden_sync; }
+  bool found_hidden_sync() const override { return m_found_hidden_sync; }
 
   /// Sample after sample, another stream was still working when the timed one had finished.
   bool found_escaped_work() const { return m_escapes >= escapes_to_be_sure; }

@@ -66,6 +66,20 @@ std::vector<Number> numeric_values(std::string_view text, Number (*parse)(std::s
   return nvbench::range(numbers[0], numbers[1], numbers[2]);
 }
 
+/// A long double holds every power that fits in 64 bits exactly. -2^4 is -16.
+long double number_in(std::string_view text) {
+  const auto caret = text.find('^');
+  const auto base = parse_number(text.substr(0, caret));
+  const auto exponent = caret == std::string_view::npos ? 1 : parse_number(text.substr(caret + 1));
+  const long double value =
+      base && exponent ? std::copysign(1.0L, *base) * std::pow(std::abs(*base) * 1.0L, *exponent)
+                       : NAN;
+  if (!std::isfinite(static_cast<double>(value))) {
+    throw bad_input(formatted("'{}' is not a number", trimmed(text)));
+  }
+  return value;
+}
+
 void keep_types(nvbench::axis& axis, const std::vector<std::string>& wanted) {
   std::vector<std::string> declared;
   for (auto& entry : axis.entries) {
@@ -85,18 +99,11 @@ std::vector<std::string> string_values(std::string_view text) {
   return is_bracketed(text) ? list_items(inner) : std::vector{std::string(inner)};
 }
 
-double real_value(std::string_view text) {
-  const auto caret = text.find('^');
-  const auto base = parse_number(text.substr(0, caret));
-  const auto exponent = caret == std::string_view::npos ? 1 : parse_number(text.substr(caret + 1));
-  const double value = base && exponent ? std::pow(*base, *exponent) : NAN;
-  if (!std::isfinite(value)) throw bad_input(formatted("'{}' is not a number", trimmed(text)));
-  return value;
-}
+double real_value(std::string_view text) { return static_cast<double>(number_in(text)); }
 
 std::int64_t integer_value(std::string_view text) {
   if (const auto exact = parse_integer(text)) return *exact;
-  const double value = real_value(text);
+  const long double value = number_in(text);
   if (value != std::floor(value) || std::abs(value) >= 0x1p63) {
     throw bad_input(formatted("'{}' is not a whole number that fits in 64 bits", trimmed(text)));
   }

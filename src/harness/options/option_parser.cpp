@@ -1,5 +1,6 @@
 #include <nvbench/option_parser.cuh>
 
+#include "harness/isolation/supervisor.hpp"
 #include "harness/options/flags.hpp"
 #include "harness/options/run_request.hpp"
 #include "harness/run/race_side.hpp"
@@ -14,6 +15,12 @@
 
 namespace photofinish::harness {
 namespace {
+// Only a program with our command line links this file, and so gets a supervisor. 101 is the
+// earliest priority that a program may use; glibc hands constructors the arguments of main.
+[[gnu::constructor(101)]] void start_supervisor(int argc, char** argv) {
+  supervise_if_possible(argc, argv);
+}
+
 const flag& find_flag(const std::vector<flag>& flags, const std::string& word) {
   std::vector<std::string> names;
   // From the end, so that a program's own criterion keeps a name that a later release also uses.
@@ -58,6 +65,7 @@ void fill(nvbench::detail::run_request& request) {
   request.benchmarks = line.benchmarks.resolve(is_racing() ? &request.unmatched : nullptr);
   if (is_racing()) {
     request.printer.open_log_only();
+    enter_race(request);
   } else {
     request.printer.open(line.outputs, request.args, request.benchmarks);
   }

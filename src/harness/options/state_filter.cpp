@@ -30,14 +30,18 @@ bool is_numeric(const nvbench::axis& axis) {
   return axis.type == nvbench::axis_type::int64 || axis.type == nvbench::axis_type::float64;
 }
 
-/// Both are numbers or both are text. A long double holds every int64 exactly.
+/// Both are numbers or both are text.
 std::partial_ordering order_of(const value_type& left, const value_type& right) {
-  if (std::holds_alternative<std::string>(left)) return left <=> right;
-  const auto number = [](const value_type& value) -> long double {
+  if (!std::holds_alternative<double>(left) && !std::holds_alternative<double>(right)) {
+    return left <=> right;
+  }
+  const auto real = [](const value_type& value) {
     const auto* whole = std::get_if<std::int64_t>(&value);
-    return whole != nullptr ? static_cast<long double>(*whole) : std::get<double>(value);
+    return whole != nullptr ? static_cast<double>(*whole) : std::get<double>(value);
   };
-  return number(left) <=> number(right);
+  // A range reaches 0.3 as 0.30000000000000004.
+  const bool equal = std::abs(real(left) - real(right)) <= 1e-14 * std::abs(real(right));
+  return equal ? std::partial_ordering::equivalent : real(left) <=> real(right);
 }
 
 value_type literal_for(const nvbench::axis& axis, const std::string& text) {

@@ -27,8 +27,7 @@ bool is_stream(const output& out) {
 bool can_be_rewritten(const output& out) {
   std::error_code error;
   const auto kind = fs::status(out.destination, error).type();
-  return !is_stream(out) && !out.destination.starts_with("/dev/std") &&
-         !out.destination.starts_with("/dev/fd/") &&
+  return !is_stream(out) && !out.destination.starts_with("/dev/fd/") &&
          (kind == fs::file_type::regular || kind == fs::file_type::not_found);
 }
 
@@ -42,6 +41,19 @@ void check_writable(const fs::path& file) {
   }
   if (error) throw bad_input(formatted("cannot write {}: {}", file.string(), error.message()));
 }
+
+void settle_destination(output& out) {
+  if (out.destination.empty()) throw bad_input("an output needs a file name, stdout or stderr");
+  // Opening these by name would truncate a log that the shell appends to.
+  if (out.destination == "/dev/stdout") out.destination = "stdout";
+  if (out.destination == "/dev/stderr") out.destination = "stderr";
+  if (!is_stream(out)) {
+    check_writable(out.destination);
+    out.destination = fs::absolute(out.destination);  // a benchmark may change directory
+  } else if (out.format == output_format::json_with_sidecars) {
+    throw bad_input("--jsonbin needs a file, for the samples to go beside");
+  }
+}
 }  // namespace
 
 void outputs::open(const output_choices& choices, std::vector<std::string> args,
@@ -51,12 +63,14 @@ void outputs::open(const output_choices& choices, std::vector<std::string> args,
   m_color = choices.color || environment_variable("NVBENCH_COLOR") == "1";
   m_opened_at = now();
   m_outputs = choices.requested;
-  for (const auto& out : m_outputs) {
-    if (out.destination.empty()) throw bad_input("an output needs a file name, stdout or stderr");
-    if (is_stream(out) && out.format == output_format::json_with_sidecars) {
-      throw bad_input("--jsonbin needs a file, for the samples to go beside");
+  std::map<std::string, output_format> files;
+  for (auto& out : m_outputs) {
+    settle_destination(out);
+    if (is_stream(out)) continue;
+    if (files.try_emplace(out.destination, out.format).first->second != out.format &&
+        can_be_rewritten(out)) {
+      throw bad_input("two outputs would both be written to " + out.destination);
     }
-    if (!is_stream(out)) check_writable(out.destination);
   }
   if (!choices.quiet && std::ranges::count(m_outputs, "stdout", &output::destination) == 0) {
     m_outputs.push_back({.format = output_format::markdown, .destination = "stdout"});
@@ -72,10 +86,11 @@ void outputs::print(const output& out, const std::string& text) const {
   if (is_catching_up()) return;
   std::FILE* const stream = out.destination == "stdout" ? stdout : stderr;
   const bool in_color = m_color && stream == stdout && out.format == output_format::markdown;
-  if (std::fputs((in_color ? markdown_in_color(text) : text).c_str(), stream) < 0 ||
-      std::fflush(stream) != 0) {
-    throw_errno("cannot write to " + out.destination);
-  }
+  const bool printed =
+      std::fputs((in_color ? markdown_in_color(text) : text).c_str(), stream) >= 0 &&
+      std::fflush(stream) == 0;
+  // Ctrl-C also ends the other programs of a pipeline, and the files are still to be written.
+  if (!printed && stop_signal() == 0) throw_errno("cannot write to " + out.destination);
 }
 
 void outputs::add_markdown(const std::string& text) {

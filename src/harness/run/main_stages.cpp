@@ -1,8 +1,6 @@
 #include <nvbench/device_manager.cuh>
 #include <nvbench/main.cuh>
 
-#include "harness/isolation/supervisor.hpp"
-#include "harness/isolation/watch.hpp"
 #include "harness/run/race_side.hpp"
 #include "harness/run/standalone.hpp"
 #include "support/text.hpp"
@@ -16,12 +14,6 @@ namespace harness = photofinish::harness;
 namespace {
 int exit_status = 0;
 bool used_a_gpu = false;
-
-// Only a program that uses these stages links this file, and so gets a supervisor. 101 is the
-// earliest priority that a program may use; glibc hands constructors the arguments of main.
-[[gnu::constructor(101)]] void start_supervisor(int argc, char** argv) {
-  harness::supervise_if_possible(argc, argv);
-}
 
 void complain(const std::string& message) {
   std::fprintf(stderr, "error: %s\n", message.c_str());
@@ -55,13 +47,10 @@ void main_print_preamble(option_parser& parser) {
 
 void main_run_benchmarks(option_parser& parser) {
   if (harness::is_racing()) {
-    harness::serve_race(parser.get_request());
+    harness::serve_race();
     return;
   }
   auto& printer = parser.get_printer();
-  if (const char* reason = harness::reason_for_no_supervisor) {
-    printer.log(log_level::info, std::string("A crash will end this run, since ") + reason);
-  }
   std::vector<benchmark_base*> benchmarks;
   for (const auto& benchmark : parser.get_benchmarks()) {
     benchmark->set_printer(printer);
@@ -88,8 +77,21 @@ int main_report_exception() {
 }
 
 int main_exit_status() {
-  const auto failed = harness::failed_state_count();
-  if (failed > 0) complain(photofinish::counted(failed, "state") + " failed");
+  constexpr std::size_t most_named = 10;
+  const auto& failed = harness::failures();
+  if (failed.empty()) return exit_status;
+  auto message = photofinish::counted(failed.size(), "state") + " failed:";
+  for (std::size_t i = 0; i < std::min(failed.size(), most_named); ++i) {
+    message += "\n  " + photofinish::printable(failed[i]);
+  }
+  complain(message + (failed.size() > most_named ? "\n  ..." : ""));
   return exit_status;
+}
+
+int standard_main(int argc, char** argv) {
+  try {
+    NVBENCH_MAIN_BODY(argc, argv);
+  }
+  NVBENCH_MAIN_CATCH_EXCEPTIONS
 }
 }  // namespace nvbench::detail

@@ -18,6 +18,8 @@
 
 namespace photofinish::harness {
 namespace {
+nvbench::detail::run_request* entered = nullptr;
+
 /// Programs that a benchmark starts must not take themselves for a side.
 std::optional<protocol::channel> claim_inherited_channel() {
   const auto number = parse_integer(environment_variable(protocol::socket_variable));
@@ -168,7 +170,11 @@ void refuse_race(const std::string& reason) {
   shake_hands().send(protocol::refusal{.reason = reason});
 }
 
-void serve_race(nvbench::detail::run_request& request) {
+void enter_race(nvbench::detail::run_request& request) { entered = &request; }
+
+void serve_race() {
+  if (entered == nullptr) return;
+  auto& request = *std::exchange(entered, nullptr);
   auto& channel = shake_hands();
   protocol::catalog catalog{.unmatched = request.unmatched,
                             .uses_cuda_already = device::driver_is_started()};

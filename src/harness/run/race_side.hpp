@@ -11,6 +11,10 @@ bool is_racing();
 /// Tells the race that the command line is unusable, and why.
 void refuse_race(const std::string& reason);
 
-/// Runs states and takes samples as the race asks, until it says to quit.
-void serve_race(nvbench::detail::run_request& request);
+/// Says what to race. The request must last until `serve_race`.
+void enter_race(nvbench::detail::run_request& request);
+
+/// Runs states and takes samples as the race asks, until it says to quit. A main with its own loop
+/// over the benchmarks calls it for each, so later calls do nothing.
+void serve_race();
 }  // namespace photofinish::harness

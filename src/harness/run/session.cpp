@@ -31,6 +31,14 @@ struct window_remover {
 };
 }  // namespace
 
+device::stream_timer& session::timer_on(const device_info& gpu) {
+  gpu.set_active();
+  auto& timer = m_timers[gpu.get_id()];
+  if (timer && timer->is_stale()) std::ignore = timer.release();
+  if (!timer) timer = std::make_unique<device::stream_timer>();
+  return *timer;
+}
+
 void session::call_function(state& current) {
   const auto function = current.get_benchmark().m_functions[current.get_type_config_index()];
   const auto& gpu = current.get_device();
@@ -40,13 +48,13 @@ void session::call_function(state& current) {
     current.skip("needs a GPU: " + (reason.empty() ? "its list of devices is empty" : reason));
     return;
   }
-  gpu->set_active();
-  m_timers.try_emplace(gpu->get_id());
+  timer_on(*gpu);
   m_access_window.reset();
   const device::persisting_l2_scope persisting_l2;
   before_function(current);
   function(current);
   device::check(cudaDeviceSynchronize(), "ending the state");
+  timer_on(*gpu);  // in case the function reset the device
 }
 
 void session::run(state& current) {
@@ -102,11 +110,9 @@ void session::inspect_output(state& current) {
 
 void session::exec(state& current, unsigned flags, launcher_ref launcher) try {
   if (const auto& gpu = current.get_device()) {
-    gpu->set_active();
+    auto& timer = timer_on(*gpu);
     exec_on_gpu(current, flags,
-                {.launcher = launcher,
-                 .stream = &current.get_cuda_stream(),
-                 .timer = &m_timers.at(gpu->get_id())});
+                {.launcher = launcher, .stream = &current.get_cuda_stream(), .timer = &timer});
   } else {
     exec_on_cpu(current, flags, launcher);
   }

@@ -45,6 +45,8 @@ class session {
   printer_base& printer() const { return *m_printer; }
 
  private:
+  /// Makes the device current too.
+  photofinish::device::stream_timer& timer_on(const device_info& gpu);
   void call_function(state& current);
   void exec_on_cpu(state& current, unsigned flags, launcher_ref launcher);
   void exec_on_gpu(state& current, unsigned flags, const gpu_work& work);
@@ -53,7 +55,7 @@ class session {
   void check_rate(const state& current);
 
   printer_base* m_printer;
-  std::map<int, photofinish::device::stream_timer> m_timers;
+  std::map<int, std::unique_ptr<photofinish::device::stream_timer>> m_timers;
   /// Taken off the current state's stream when its last `exec` ended.
   std::optional<cudaAccessPolicyWindow> m_access_window;
 };

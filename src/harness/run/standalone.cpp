@@ -14,7 +14,7 @@ namespace photofinish::harness {
 namespace {
 using nvbench::log_level;
 
-std::size_t failed_states = 0;
+std::vector<std::string> failures_so_far;
 
 /// Results are held in memory, and copied for a successor, so their size needs a bound.
 void thin_samples(nvbench::state& state) {
@@ -80,7 +80,10 @@ class runner {
       announce_phase(worker_phase::between_states);
     }
     m_stopped = m_stopped || state.get_outcome().stops_benchmark;
-    if (state.has_failed()) ++failed_states;
+    if (state.has_failed()) {
+      failures_so_far.push_back(state.get_short_description() + ": " + state.get_skip_reason());
+      if (shared_watch != nullptr) shared_watch->a_state_failed = true;
+    }
     m_printer->process_ended_state(state);
 
     if (restored_log || !state.has_failed() || !device::is_beyond_repair()) return;
@@ -133,10 +136,13 @@ void run_standalone(const std::vector<nvbench::benchmark_base*>& benchmarks,
                     nvbench::printer_base& printer, bool skip_all) {
   std::size_t total = 0;
   for (const auto* benchmark : benchmarks) total += benchmark->get_config_count();
+  if (const char* reason = std::exchange(reason_for_no_supervisor, nullptr)) {
+    printer.log(log_level::info, std::string("A crash will end this run, since ") + reason);
+  }
   runner states(printer, total);
   for (auto* benchmark : benchmarks) states.run(*benchmark, skip_all);
   states.report_interruption();
 }
 
-std::size_t failed_state_count() { return failed_states; }
+const std::vector<std::string>& failures() { return failures_so_far; }
 }  // namespace photofinish::harness

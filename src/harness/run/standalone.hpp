@@ -11,8 +11,8 @@ namespace photofinish::harness {
 void run_standalone(const std::vector<nvbench::benchmark_base*>& benchmarks,
                     nvbench::printer_base& printer, bool skip_all = false);
 
-/// Over all runs of this program.
-std::size_t failed_state_count();
+/// The name and the reason of each state that failed, over all runs of this program.
+const std::vector<std::string>& failures();
 
 /// Calls `visit` with each state, device by device, until it returns false.
 void for_each_state(const nvbench::benchmark_base& benchmark,

@@ -123,11 +123,13 @@ void standalone_session::run_batch(nvbench::state& state, gpu_sampler& source,
 
 void standalone_session::after_timing(nvbench::state& state, const gpu_work& work) {
   const auto& samples = state.get_samples().back();
+  if (m_peak_memory) summarize_peak_memory(state, *std::exchange(m_peak_memory, std::nullopt));
+  if (state.get_disable_blocking_kernel()) return;  // a floor needs the blocker
+
   const int gpu = device::current_device();
   const double floor = remembered(m_floors, std::pair(gpu, samples.timer),
                                   [&] { return time_of_empty_kernel(work, samples.timer); });
   summarize_timer_floor(state, samples.timer, floor);
-  if (m_peak_memory) summarize_peak_memory(state, *std::exchange(m_peak_memory, std::nullopt));
 
   // This finds escaped work that is too short to outlast the timed stream.
   const double nothing =
