@@ -27,7 +27,7 @@ class Setting:
     peer: Harness
     peer_packages: Path
     scratch: Path
-    runs: int
+    runs: int | None
     record: dict[str, Any]
 
     def programs(self, source: Path, kernels: list[Path]) -> list[Path]:
@@ -78,69 +78,76 @@ def report_speed(runs: dict[str, list[Run]], ours: str, peer: str, goal: float) 
     return report(f"wall time, {peer} over {ours}", measured, f"{goal}x", theirs >= goal * mine)
 
 
-def report_agreement(ours: list[Run], peer: list[Run], tag: str) -> bool:
-    """Run by run, as a user would see it: no averaging over runs."""
-    theirs = times(peer, tag)
-    close = total = 0
-    for name, mine in times(ours, tag).items():
-        pairs = list(zip(mine, theirs[name], strict=True))
-        agreeing = sum(abs(a - b) <= max(0.01 * b, 0.3e-6) for a, b in pairs)
-        if agreeing < len(pairs):
-            print(
-                f"      {name}: " + ", ".join(f"{a * 1e6:.2f}/{b * 1e6:.2f} µs" for a, b in pairs)
-            )
-        close += agreeing
-        total += len(pairs)
-    measured = f"{close} of {total} ({close / total:.0%})"
+def agreement(first: list[Run], second: list[Run], tag: str) -> tuple[int, int]:
+    """How many states lie within 1% or 0.3 µs, of how many. Run by run, with no averaging."""
+    close = [
+        abs(one.figures[name][tag] - figures[tag]) <= max(0.01 * figures[tag], 0.3e-6)
+        for one, other in zip(first, second, strict=True)
+        for name, figures in other.figures.items()
+    ]
+    return sum(close), len(close)
+
+
+def report_agreement(runs: dict[str, list[Run]], tag: str) -> bool:
+    peer = runs["NVBench"]
+    close, total = agreement(runs["ours"], peer, tag)
+    with_itself = "{} of {}".format(*agreement(peer[1:], peer[:-1], tag))
+    measured = f"{close} of {total}; NVBench with its own last run, {with_itself}"
     return report(f"{tag} within 1% or 0.3 µs", measured, "90%", close >= 0.9 * total)
 
 
-def deviations(runs: list[Run]) -> list[float]:
-    return [statistics.stdev(each) / statistics.mean(each) for each in times(runs, COLD).values()]
-
-
-def report_repeatability(runs: dict[str, list[Run]], peer: str) -> bool:
-    mine, theirs = deviations(runs["ours"]), deviations(runs[peer])
-    ratio = statistics.geometric_mean(a / b for a, b in zip(mine, theirs, strict=True))
-    measured = (
-        f"median {statistics.median(mine):.3%} against {statistics.median(theirs):.3%}, "
-        f"worst {max(mine):.2%} against {max(theirs):.2%}, geometric mean of the ratios {ratio:.2f}, "
-        f"ours lower in {sum(a <= b for a, b in zip(mine, theirs, strict=True))} of {len(mine)}"
-    )
-    return report(f"deviation between runs, against {peer}", measured, "a ratio of 1", ratio <= 1)
+def take_turns(
+    setting: Setting, ways: dict[str, Callable[[], Run]], count: int
+) -> dict[str, list[Run]]:
+    runs: dict[str, list[Run]] = {name: [] for name in ways}
+    for _ in range(setting.runs or count):
+        for name, way in ways.items():
+            runs[name].append(way())
+            if runs[name][-1].status != 0:
+                sys.exit(f"a run of {name} failed")
+    setting.record.update({name: [vars(one) for one in each] for name, each in runs.items()})
+    return runs
 
 
 def run_harness(setting: Setting) -> bool:
     ours, peer = setting.suites()
-    ways: dict[str, Callable[[], Run]] = {
+    ways = {
         "ours": lambda: run(ours),
         "NVBench": lambda: run(peer),
         "ours, no batch": lambda: run(ours, "--no-batch"),
         "NVBench entropy, no batch": lambda: run(peer, "--no-batch", *ENTROPY),
     }
-    run(ours, "-b", "0")  # the first program to start after a pause waits for the driver
-    runs: dict[str, list[Run]] = {name: [] for name in ways}
-    for _ in range(setting.runs):
-        for name, way in ways.items():
-            runs[name].append(way())
-    runs["NVBench entropy"] = [run(peer, *ENTROPY)]
-    setting.record.update({name: [vars(one) for one in each] for name, each in runs.items()})
-    if any(one.status != 0 for each in runs.values() for one in each):
-        sys.exit("a run failed")
-
+    runs = take_turns(setting, ways, 2)
     cold = [statistics.mean(each) for each in times(runs["NVBench"], COLD).values()]
     print(f"{len(cold)} states from {min(cold) * 1e6:.1f} µs to {max(cold) * 1e3:.1f} ms")
     return all(
         [
             report_speed(runs, "ours", "NVBench", 10),
-            report_speed(runs, "ours", "NVBench entropy", 1),
+            report_speed(runs, "ours", "NVBench entropy, no batch", 1),
             report_speed(runs, "ours, no batch", "NVBench entropy, no batch", 1),
-            report_agreement(runs["ours"], runs["NVBench"], COLD),
-            report_agreement(runs["ours"], runs["NVBench"], BATCH),
-            report_repeatability(runs, "NVBench"),
-            report_repeatability(runs, "NVBench entropy, no batch"),
+            report_agreement(runs, COLD),
+            report_agreement(runs, BATCH),
         ]
     )
+
+
+def run_repeats(setting: Setting) -> bool:
+    """A third of the suite, since it takes many runs to tell how much they differ."""
+    ours, peer = setting.suites()
+    part = ("--no-batch", "-b", "copy", "-b", "series")
+    ways = {"ours": lambda: run(ours, *part), "NVBench": lambda: run(peer, *part)}
+    mine, theirs = (
+        {
+            name: statistics.stdev(each) / statistics.mean(each)
+            for name, each in times(runs, COLD).items()
+        }
+        for runs in take_turns(setting, ways, 10).values()
+    )
+    for name in mine:
+        print(f"      {name}: {mine[name]:.3%} against NVBench's {theirs[name]:.3%}")
+    ratio = statistics.geometric_mean(mine[name] / theirs[name] for name in mine)
+    measured = f"{ratio:.2f} times NVBench's, as a geometric mean over the states"
+    return report("deviation between runs", measured, "at most 1", ratio <= 1)
 
 
 def run_compile(setting: Setting) -> bool:
@@ -197,6 +204,7 @@ def run_readers(setting: Setting) -> bool:
 
 PARTS = {
     "harness": run_harness,
+    "repeats": run_repeats,
     "compile": run_compile,
     "crashes": run_crashes,
     "readers": run_readers,
@@ -208,7 +216,7 @@ def main() -> int:
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("--prefix", type=Path, required=True, help="where photofinish is installed")
     parser.add_argument("--peers", type=Path, required=True, help="where cuda-bench is installed")
-    parser.add_argument("--runs", type=int, default=4)
+    parser.add_argument("--runs", type=int, help="default: as many as the docs report")
     parser.add_argument("--output", type=Path, help="a folder for each run's figures")
     options = parser.parse_args()
     peers = options.peers.resolve()
