@@ -1,5 +1,6 @@
 #include "results/run.hpp"
 
+#include "results/result_file.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -33,6 +34,10 @@ state_id matching_key(state_id id) {
 
 const char* metric_name(timer_kind timer) {
   return std::array{"gpu_time", "cpu_time", "wall_time"}[static_cast<std::size_t>(timer)];
+}
+
+const char* name(direction better) {
+  return std::array{"lower", "higher", "unknown"}[static_cast<std::size_t>(better)];
 }
 
 const char* name(state_status status) {

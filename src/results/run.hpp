@@ -50,16 +50,27 @@ struct state_ending {
   std::uint64_t bytes = 0;
   bool wrong_output = false;  // it failed by its own check of its output
   std::string digest;         // of its output; empty if it offers none
+  double peak_bandwidth = 0;  // of the GPU that ran it, in bytes per second; 0 if unknown
 };
 
 /// The blocks of samples, in seconds, that one process took of one state.
 using round_samples = std::vector<std::vector<double>>;
+
+/// What a result file says of one metric of one state.
+struct figure {
+  std::size_t metric = 0;           // a position in its file's list
+  double value = 0;                 // finite; the mean, where there are samples
+  std::optional<double> deviation;  // of the samples, in the same unit
+  std::uint64_t samples = 0;        // 0 if unknown
+};
 
 struct state_run {
   state_id id;
   timer_kind timer = timer_kind::cpu_clock;
   state_ending ending;
   std::vector<round_samples> rounds;
+  /// Only when read from a file. A measured state has one for the metric of its timer.
+  std::vector<figure> figures;
 };
 
 struct gpu_description {
