@@ -60,6 +60,7 @@ compare::comparison run(const request& asked) {
                               .seed = asked.race.seed,
                               .threshold = asked.race.threshold.value_or(race::default_threshold),
                               .budget = asked.race.budget};
+  heading.method = compare::race_method(heading.threshold);
   sides->describe(heading);
   heading.command = repeating_command(asked, heading);
   results_folder folder(results_parent(asked, *sides));

@@ -69,7 +69,7 @@ fs::path results_folder::suite_log(const std::string& suite, results::side one) 
 void results_folder::save(compare::comparison& result, const race::race* raced) {
   result.started_at = m_created_at;
   result.folder = as_typed(m_path);
-  result.files = {"COMPARISON.md", "comparison.json"};
+  result.files = {"COMPARISON.md", "comparison.json", "report.html"};
   for (const auto one : results::both_sides) {
     fs::create_directories(side_folder(one));
     for (const auto& suite : result.suites) {
@@ -84,6 +84,7 @@ void results_folder::save(compare::comparison& result, const race::race* raced) 
   std::ranges::sort(result.files);
   write_file(m_path / "comparison.json", report::json_view(result));
   write_file(m_path / "COMPARISON.md", report::markdown_view(result));
+  write_file(m_path / "report.html", report::html_view(result));
 }
 
 void results_folder::discard() const {

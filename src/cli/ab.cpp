@@ -10,10 +10,9 @@ exit_code run(const race_options& options) {
     throw bad_input("--executables uses no git, so it takes no TARGET, --base or --suite");
   }
   const auto result = ab::run(asked);
-  if (!result.unfinished.empty()) progress::say("error: " + result.unfinished);
-  print(result, options.format);
-  if (result.verdict() == compare::verdict::regression) return exit_code::regression;
-  return result.unfinished.empty() ? exit_code::fine : exit_code::could_not_finish;
+  const auto code = exit_code_of(result);
+  print(result, options.output);
+  return code;
 }
 }  // namespace
 
@@ -37,7 +36,7 @@ subcommand ab_command() {
            },
        .values = 2},
   };
-  std::ranges::move(race_flags(options), std::back_inserter(flags));
+  std::ranges::move(race_flags(options, output_format::html), std::back_inserter(flags));
   return {.name = "ab",
           .summary = "Race a change against main.",
           .details =

@@ -17,13 +17,13 @@ subcommand calibrate_command() {
        .help = "How many races to run, within the budget (default 10).",
        .apply = [races](const auto& given) { *races = whole_number(given[0], 1, 10'000); }},
   };
-  std::ranges::move(race_flags(options), std::back_inserter(flags));
+  std::ranges::move(race_flags(options, output_format::json), std::back_inserter(flags));
   return {.name = "calibrate",
           .summary = "Measure false alarms and sensitivity here.",
           .details = "Races one program against itself, so every change it reports is false.",
           .flags = std::move(flags),
           .run = [options, races] {
-            print(ab::calibrate(options->request, *races), options->format);
+            print(ab::calibrate(options->request, *races), options->output);
             return exit_code::fine;
           }};
 }

@@ -28,6 +28,7 @@ struct subcommand {
 
 subcommand ab_command();
 subcommand calibrate_command();
+subcommand show_command();
 
 /// Runs the command that the arguments name, or prints help.
 /// @throws bad_input

@@ -17,7 +17,7 @@ exit_code run(int argc, char** argv) {
     // A closed pipe is then an error to report, not the end of a race that has results to save.
     std::signal(SIGPIPE, SIG_IGN);
     catch_interrupts();
-    return parse_and_run({ab_command(), calibrate_command()}, argc, argv);
+    return parse_and_run({ab_command(), show_command(), calibrate_command()}, argc, argv);
   } catch (const bad_input& error) {
     return fail(error, exit_code::bad_input);
   } catch (const std::exception& error) {

@@ -11,13 +11,6 @@
 namespace photofinish::cli {
 namespace {
 using values = const std::vector<std::string>&;
-
-output_format format_named(const std::string& name) {
-  const std::vector<std::string> names{"text", "markdown", "json"};
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw bad_input(not_among("format", name, names));
-  return static_cast<output_format>(found - names.begin());
-}
 }  // namespace
 
 race_options::race_options() { request.race.seed = std::random_device{}(); }
@@ -28,9 +21,9 @@ std::int64_t whole_number(const std::string& text, std::int64_t least, std::int6
   throw bad_input(formatted("'{}' is not a whole number from {} to {}", text, least, most));
 }
 
-std::vector<flag> race_flags(const std::shared_ptr<race_options>& options) {
+std::vector<flag> race_flags(const std::shared_ptr<race_options>& options, output_format last) {
   const std::shared_ptr<ab::request> asked(options, &options->request);
-  return {
+  std::vector<flag> flags{
       {.names = "-b,--benchmark",
        .value_name = "NAME",
        .help = "Race only this benchmark. Repeatable; passed to both sides.",
@@ -97,10 +90,8 @@ std::vector<flag> race_flags(const std::shared_ptr<race_options>& options) {
        .value_name = "DIR",
        .help = "Where each race's folder goes (default benchmark_compare).",
        .apply = [asked](values given) { asked->output_folder = given[0]; }},
-      {.names = "--format",
-       .value_name = "FORMAT",
-       .help = "text (default), markdown or json.",
-       .apply = [options](values given) { options->format = format_named(given[0]); }},
   };
+  std::ranges::move(output_flags({options, &options->output}, last), std::back_inserter(flags));
+  return flags;
 }
 }  // namespace photofinish::cli

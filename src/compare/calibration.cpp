@@ -18,7 +18,7 @@ struct pooled_state {
   void add(const state_comparison& raced) {
     state.suite = raced.suite;
     state.id = raced.id;
-    state.seconds = raced.time.base.value_or(0);
+    state.seconds = raced.value.base.value_or(0);
     ++state.races;
     if (raced.is_change()) ++state.false_alarms;
     if (raced.status == status::unresolved) ++state.unresolved;
@@ -26,7 +26,7 @@ struct pooled_state {
     squares += degrees * raced.spread * raced.spread;
     freedom += degrees;
     tick = raced.tick;
-    if (raced.timer == results::timer_kind::cuda_events) {
+    if (raced.metric.name == metric_name(results::timer_kind::cuda_events)) {
       least_threshold = stats::threshold_for_events(0, state.seconds);
     }
   }

@@ -1,5 +1,8 @@
 #include "compare/comparison.hpp"
 
+#include "support/format.hpp"
+#include "support/units.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -8,7 +11,7 @@ namespace photofinish::compare {
 namespace {
 int urgency(const state_comparison& state) {
   if (state.is_regression()) return state.is_broken() ? 0 : 1;
-  if (state.leaves_race_unfinished) return 2;
+  if (state.leaves_race_unfinished || state.implausible) return 2;
   constexpr std::array rest{status::faster,     status::wrong_output, status::failed,
                             status::unresolved, status::only_base,    status::only_target,
                             status::skipped};
@@ -27,11 +30,48 @@ const char* name(verdict of) {
                     "unresolved"}[static_cast<std::size_t>(of)];
 }
 
+const char* name(source of) { return of == source::race ? "race" : "files"; }
+
+std::string race_method(double threshold) {
+  return formatted(
+      "A paired sequential test over rounds of fresh processes. A change is beyond chance and at "
+      "least {} (and 0.25 µs of GPU time); 'same' is shown to be within that. Identical code "
+      "reports any change in at most 5% of races.",
+      format_percent(threshold));
+}
+
+void state_comparison::check_plausibility(double target_seconds) {
+  const double rate = static_cast<double>(bytes.target) / target_seconds;
+  implausible = status == status::faster && peak_bandwidth > 0 && rate > peak_bandwidth;
+  if (!implausible) return;
+  reason =
+      formatted("implausible: {}B/s is beyond the GPU's peak of {}B/s; is all the work still done?",
+                format_magnitude(rate), format_magnitude(peak_bandwidth));
+}
+
 bool state_comparison::is_regression() const {
   return status == status::slower || (failed.target && !failed.base && !leaves_race_unfinished);
 }
 
+bool comparison::hides(const state_comparison& state) const {
+  return state.delta && std::abs(*state.delta) < hide_below;
+}
+
+std::map<std::string, double> comparison::geometric_means() const {
+  std::map<std::string, std::pair<double, double>> totals;
+  for (const auto& state : states) {
+    if (!state.delta || state.value.base <= 0 || state.value.target <= 0) continue;
+    auto& [logs, count] = totals[state.suite];
+    logs += std::log1p(*state.delta);
+    ++count;
+  }
+  std::map<std::string, double> means;
+  for (const auto& [suite, total] : totals) means[suite] = std::expm1(total.first / total.second);
+  return means;
+}
+
 verdict comparison::verdict() const {
+  if (saved_verdict) return *saved_verdict;
   if (std::ranges::any_of(states, &state_comparison::is_regression)) return verdict::regression;
   if (!unfinished.empty()) return verdict::unresolved;
   if (count(status::faster) > 0) return verdict::improvement;
@@ -53,8 +93,10 @@ std::vector<const state_comparison*> comparison::by_importance() const {
   ordered.reserve(states.size());
   for (const auto& state : states) ordered.push_back(&state);
   std::ranges::stable_sort(ordered, {}, [](const state_comparison* state) {
-    const bool sized = state->status != status::same;
-    return std::pair(urgency(*state), sized ? -std::abs(state->delta.value_or(0)) : 0);
+    if (state->status == status::same) {
+      return std::pair(urgency(*state), state->others.empty() && !state->tail ? 0.0 : -1.0);
+    }
+    return std::pair(urgency(*state), -std::abs(state->delta.value_or(0)));
   });
   return ordered;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "results/result_file.hpp"
 #include "results/sides.hpp"
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +15,7 @@ namespace photofinish::compare {
 using results::per_side;
 using results::side;
 
+/// `slower` and `faster` mean worse and better, whatever the metric.
 enum class status {
   slower,
   faster,
@@ -37,17 +40,34 @@ struct observation {
   double log_ratio;  // of target over base
 };
 
+struct measure {
+  std::string name;
+  std::string unit = "s";
+  results::direction better = results::direction::lower;
+};
+
+/// A metric other than the one that decides a state's status.
+struct moved_metric {
+  measure metric;
+  per_side<double> value;
+  std::optional<double> delta;
+};
+
 struct state_comparison {
   std::string suite;
   results::state_id id;
-  results::timer_kind timer = results::timer_kind::cpu_clock;
+  measure metric;
   compare::status status = status::unresolved;
   std::string reason;
 
-  per_side<std::optional<double>> time;
+  per_side<std::optional<double>> value;
   per_side<std::optional<double>> noise;  // the samples' deviation over their mean
   per_side<std::uint64_t> elements;
   per_side<std::uint64_t> bytes;
+  double peak_bandwidth = 0;                   // of the target's GPU; 0 if unknown
+  per_side<std::vector<double>> distribution;  // evenly spaced quantiles of the samples
+  per_side<std::vector<double>> repeats;       // the value in each of a side's files
+  std::vector<moved_metric> others;
   std::optional<per_side<double>> tail;  // where the slowest samples begin, if that moved
 
   std::optional<double> delta;
@@ -60,19 +80,26 @@ struct state_comparison {
   per_side<bool> failed;
   /// The digest of its output changed from run to run on base, so it could not be compared.
   bool output_varies = false;
+  /// It got faster than its GPU's memory could move its bytes.
+  bool implausible = false;
   /// It may well be a regression, but the race could not tell.
   bool leaves_race_unfinished = false;
 
   bool is_change() const { return status == status::slower || status == status::faster; }
   bool is_broken() const { return status == status::failed || status == status::wrong_output; }
+  /// Whether its value is a time that its bytes and elements can be divided by.
+  bool is_timed() const { return metric.unit == "s" && metric.name.ends_with("_time"); }
   bool was_judged() const { return tested.has_value(); }
   bool is_regression() const;
+  /// Sets `implausible`, and gives that as the reason.
+  void check_plausibility(double target_seconds);
 };
 
 struct side_description {
   std::string label;  // a ref, "working tree" or a program's path
   std::string sha;
   std::string uncommitted_hash;  // git's hash of the tree with the edits; empty if there are none
+  std::string machine;           // where a result file was made
 };
 
 struct suite_description {
@@ -85,11 +112,20 @@ struct suite_description {
 enum class verdict { regression, improvement, unchanged, unresolved };
 const char* name(verdict of);
 
+enum class source { race, files };
+const char* name(source of);
+
+/// How a race is judged, as a sentence.
+std::string race_method(double threshold);
+
 struct comparison {
+  source kind = source::race;
+  std::string method;
   per_side<side_description> sides;
   results::machine hardware;
   std::vector<suite_description> suites;
   std::vector<state_comparison> states;
+  std::vector<std::string> warnings;  // what may make the verdicts meaningless
   std::vector<std::string> notes;
   /// Why the race could not finish; empty if it did.
   std::string unfinished;
@@ -105,6 +141,14 @@ struct comparison {
   std::string folder;
   std::vector<std::string> files;  // within the folder
 
+  /// Tables leave out the states that changed by less than this, though all are counted.
+  double hide_below = 0;
+  /// A comparison that was read back keeps the verdict that it was saved with.
+  std::optional<compare::verdict> saved_verdict;
+
+  bool hides(const state_comparison& state) const;
+  /// For each suite that has any, the mean change of the states that both sides measured.
+  std::map<std::string, double> geometric_means() const;
   compare::verdict verdict() const;
   std::size_t count(status wanted) const;
   std::size_t rounds() const;

@@ -70,9 +70,10 @@ state_tally::state_tally(std::string suite, const results::state_id& id, results
                          double threshold, std::size_t race_states)
     : m_state{.suite = std::move(suite),
               .id = id,
-              .timer = timer,
+              .metric = {.name = metric_name(timer)},
               .reason = "the race has not got this far",
               .threshold = threshold},
+      m_timer(timer),
       m_asked_threshold(threshold),
       m_race_states(race_states) {}
 
@@ -82,7 +83,7 @@ void state_tally::add(const results::state_round& round) {
     const auto& part = round.sides[one];
     if (!part) continue;
     auto& run = m_runs[one];
-    if (!run) run = results::state_run{.id = m_state.id, .timer = m_state.timer};
+    if (!run) run = results::state_run{.id = m_state.id, .timer = m_timer};
     run->ending = part->ending;
     if (!part->ending.digest.empty()) m_digests[one].insert(part->ending.digest);
     if (measured[one] && !part->blocks.empty()) run->rounds.push_back(part->blocks);
@@ -151,12 +152,12 @@ void state_tally::look(std::size_t rounds) {
   const auto samples = every_sample(m_runs.base.value_or(results::state_run{}));
   const double seconds = std::max(stats::median(samples), 1e-9);
   double step = stats::timer_step(samples);
-  if (m_state.timer == results::timer_kind::cuda_events) {
+  if (m_timer == results::timer_kind::cuda_events) {
     m_state.threshold = stats::threshold_for_events(m_asked_threshold, seconds);
     if (step == 0) step = coarsest_event_step;
   }
   // A process takes far longer than its clock's step, and has too few samples to show that step.
-  m_state.tick = m_state.timer == results::timer_kind::whole_process ? 0 : step / seconds;
+  m_state.tick = m_timer == results::timer_kind::whole_process ? 0 : step / seconds;
 
   const auto test =
       stats::judge(log_ratios(rounds),
@@ -217,10 +218,12 @@ void state_tally::add_sample_figures(state_comparison& state) const {
     const auto& run = m_runs[one];
     if (!run || run->rounds.empty()) continue;
     const auto samples = every_sample(*run);
-    state.time[one] = stats::median(samples);
+    state.value[one] = stats::median(samples);
     if (const double mean = stats::mean(samples); samples.size() > 1 && mean > 0) {
       state.noise[one] = stats::standard_deviation(samples) / mean;
     }
+    state.distribution[one] = stats::even_quantiles(samples);
+    state.peak_bandwidth = run->ending.peak_bandwidth;
     state.elements[one] = run->ending.elements;
     state.bytes[one] = run->ending.bytes;
   }
@@ -230,7 +233,7 @@ state_comparison state_tally::result() const {
   state_comparison state = m_state;
   add_sample_figures(state);
   const bool compared = !state.is_broken() && state.status != status::skipped;
-  if (!compared || !state.time.base || !state.time.target || !m_runs.base || !m_runs.target) {
+  if (!compared || !state.value.base || !state.value.target || !m_runs.base || !m_runs.target) {
     return state;
   }
 
@@ -239,9 +242,10 @@ state_comparison state_tally::result() const {
                            : std::expm1(stats::mean(log_ratios(state.observations.size())));
   state.delta = delta;
   // The change is measured pair by pair. The two times keep the medians' level and take its ratio.
-  const double base = std::sqrt(*state.time.base * *state.time.target / (1 + delta));
+  const double base = std::sqrt(*state.value.base * *state.value.target / (1 + delta));
   const double target = base * (1 + delta);
-  state.time = {.base = base, .target = target};
+  state.value = {.base = base, .target = target};
+  state.check_plausibility(target);
   if (const auto tail = stats::moved_tail(samples_by_round(*m_runs.base),
                                           samples_by_round(*m_runs.target), state.threshold)) {
     state.tail = per_side<double>{.base = tail->base * base, .target = tail->target * target};

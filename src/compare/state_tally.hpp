@@ -42,6 +42,7 @@ class state_tally {
   state_comparison m_state;
   per_side<std::optional<results::state_run>> m_runs;
   per_side<std::set<std::string>> m_digests;
+  results::timer_kind m_timer;
   double m_asked_threshold;
   std::size_t m_race_states;
   std::optional<stats::test_result> m_latest_test;

@@ -29,6 +29,7 @@ void keys(auto& key, left& m) {
   key("bytes", m.ending.bytes)("warning", m.warning);
   key.optional("wrong_output", m.ending.wrong_output);
   key.optional("digest", m.ending.digest);
+  key.optional("peak_bandwidth", m.ending.peak_bandwidth);
 }
 void keys(auto& key, welcome& m) { key("version", m.version); }
 void keys(auto& key, start& m) { key("driver", m.driver)("gpu", m.gpu)("cpu", m.cpu); }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace photofinish::report {
 using compare::status;
@@ -23,6 +24,7 @@ std::string tally_phrase(const compare::comparison& result) {
 }
 
 std::string side_phrase(const compare::side_description& side) {
+  if (!side.machine.empty()) return formatted("{} ({})", side.label, side.machine);
   if (side.sha.empty()) return side.label;
   const auto commit = side.sha.substr(0, 10) + (side.uncommitted_hash.empty() ? "" : " + edits");
   return side.sha.starts_with(side.label) ? commit : formatted("{} ({})", side.label, commit);
@@ -34,8 +36,35 @@ std::string status_phrase(status kind) {
   return words;
 }
 
-std::string metric_phrase(results::timer_kind timer) {
-  return std::array{"GPU time", "CPU time", "wall time"}[static_cast<std::size_t>(timer)];
+std::string metric_phrase(const compare::measure& metric) {
+  static const std::map<std::string, std::string> known{
+      {"gpu_time", "GPU time"},      {"cpu_time", "CPU time"},   {"wall_time", "wall time"},
+      {"batch_time", "batch time"},  {"item_rate", "item rate"}, {"byte_rate", "bandwidth"},
+      {"peak_memory", "peak memory"}};
+  const auto found = known.find(metric.name);
+  return found == known.end() ? metric.name : found->second;
+}
+
+std::string metrics_phrase(const std::vector<const compare::state_comparison*>& states,
+                           bool with_direction) {
+  std::vector<std::string> names;
+  for (const auto* state : states) {
+    auto phrase = metric_phrase(state->metric);
+    if (names.size() < 8 && std::ranges::count(names, phrase) == 0)
+      names.push_back(std::move(phrase));
+  }
+  if (names.empty()) return "none";
+  return join(names, ", ") +
+         (with_direction ? formatted("; {} is better", name(states.front()->metric.better)) : "");
+}
+
+std::string value_phrase(std::optional<double> value, const std::string& unit) {
+  if (!value) return "";
+  if (*value < 0) return "-" + value_phrase(-*value, unit);
+  if (unit == "s") return format_time(*value);
+  if (unit == "B") return format_bytes(*value);
+  if (unit == "ratio") return formatted("{:.4g}%", *value * 100);
+  return unit.empty() ? formatted("{:.6g}", *value) : format_magnitude(*value) + unit;
 }
 
 std::string machine_phrase(const results::machine& hardware) {
@@ -61,8 +90,66 @@ std::string tail_phrase(const compare::state_comparison& state) {
                    format_time(state.tail->base), format_time(state.tail->target));
 }
 
+std::string others_phrase(const compare::state_comparison& state) {
+  std::vector<std::string> parts;
+  for (const auto& [metric, value, delta] : state.others) {
+    std::vector<std::string> remarks;
+    if (delta) remarks.push_back(format_change(*delta));
+    if (metric.better != results::direction::unknown) {
+      const bool better =
+          (value.target > value.base) == (metric.better == results::direction::higher);
+      remarks.emplace_back(better ? "better" : "worse");
+    }
+    parts.push_back(formatted("{} {} to {}{}", metric_phrase(metric),
+                              value_phrase(value.base, metric.unit),
+                              value_phrase(value.target, metric.unit),
+                              remarks.empty() ? "" : " (" + join(remarks, ", ") + ")"));
+  }
+  return parts.empty() ? "" : "also " + join(parts, "; ");
+}
+
+std::string hidden_phrase(const compare::comparison& result) {
+  const auto hidden =
+      std::ranges::count_if(result.states, [&](const auto& state) { return result.hides(state); });
+  if (hidden == 0) return "";
+  return formatted("{} that changed by less than {} left out", counted(hidden, "state"),
+                   format_percent(result.hide_below));
+}
+
+results::state_id with_device_as_axis(results::state_id id) {
+  if (id.device)
+    id.axes.insert(id.axes.begin(), {.name = "Device", .value = std::to_string(*id.device)});
+  return id;
+}
+
+state_namer::state_namer(const compare::comparison& result)
+    : m_one_suite(result.suites.size() == 1) {
+  std::optional<int> seen;
+  for (const auto& state : result.states) {
+    if (!state.id.device) continue;
+    m_one_device = m_one_device && seen.value_or(*state.id.device) == state.id.device;
+    seen = state.id.device;
+  }
+}
+
+results::state_id state_namer::id_to_show(const compare::state_comparison& state) const {
+  return m_one_device ? state.id : with_device_as_axis(state.id);
+}
+
+std::string state_namer::operator()(const compare::state_comparison& state) const {
+  return state_phrase(state.suite, id_to_show(state), m_one_suite);
+}
+
 std::string state_phrase(const std::string& suite, const results::state_id& id, bool one_suite) {
   return one_suite || suite == id.benchmark ? describe(id) : suite + " / " + describe(id);
+}
+
+std::string paragraph(const std::string& label, const std::string& text, const terminal& screen) {
+  std::string lines;
+  for (const auto& part : wrapped(printable(text), screen.columns - label.size())) {
+    lines += (lines.empty() ? label : std::string(label.size(), ' ')) + part + "\n";
+  }
+  return lines;
 }
 
 std::string emphasised(const std::string& text, tone mood, const terminal& screen) {

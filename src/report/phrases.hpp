@@ -15,7 +15,14 @@ std::string tally_phrase(const compare::comparison& result);
 std::string side_phrase(const compare::side_description& side);
 
 std::string status_phrase(compare::status kind);
-std::string metric_phrase(results::timer_kind timer);
+std::string metric_phrase(const compare::measure& metric);
+
+/// "GPU time, CPU time; lower is better"
+std::string metrics_phrase(const std::vector<const compare::state_comparison*>& states,
+                           bool with_direction = true);
+
+/// "3.648 µs", "2.95 TB/s", "64.0 MiB"
+std::string value_phrase(std::optional<double> value, const std::string& unit);
 
 /// The GPU if any state could have used it, else the CPU.
 std::string machine_phrase(const results::machine& hardware);
@@ -25,9 +32,31 @@ std::string time_phrase(std::optional<double> seconds);
 std::string change_phrase(const compare::state_comparison& state);
 std::string interval_phrase(const compare::state_comparison& state);
 std::string tail_phrase(const compare::state_comparison& state);
+/// "also peak memory 1.00 MiB to 2.00 MiB (+100.0%, worse)"
+std::string others_phrase(const compare::state_comparison& state);
+std::string hidden_phrase(const compare::comparison& result);
 
 /// The suite comes first unless it is the only one, or the benchmark has its name.
 std::string state_phrase(const std::string& suite, const results::state_id& id, bool one_suite);
+
+/// Gives the states of one comparison names that are short and still tell them apart.
+class state_namer {
+ public:
+  explicit state_namer(const compare::comparison& result);
+
+  std::string operator()(const compare::state_comparison& state) const;
+  /// With "Device" among them if the comparison has several.
+  results::state_id id_to_show(const compare::state_comparison& state) const;
+
+ private:
+  bool m_one_suite;
+  bool m_one_device = true;
+};
+
+results::state_id with_device_as_axis(results::state_id id);
+
+/// Text after a label, wrapped to the screen under its own first word. It ends with a newline.
+std::string paragraph(const std::string& label, const std::string& text, const terminal& screen);
 
 enum class tone { bad, good, doubtful, plain };
 

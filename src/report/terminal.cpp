@@ -25,125 +25,195 @@ constexpr std::size_t narrowest_name = 24;
 
 void append(lines& all, const lines& more) { all.insert(all.end(), more.begin(), more.end()); }
 
-/// Text after a label, on two lines at most. The report has it whole.
-lines paragraph(const std::string& label, const std::string& text, const terminal& screen) {
-  const auto width = screen.columns - label.size();
-  auto parts = wrapped(printable(text), width);
-  if (parts.size() > 2) parts = {parts[0], join({parts.begin() + 1, parts.end()}, " ")};
-  for (auto& part : parts) {
-    part =
-        (&part == parts.data() ? label : std::string(label.size(), ' ')) + shortened(part, width);
-  }
-  return parts;
-}
-
-lines header(const comparison& result, const terminal& screen) {
-  std::string verdict = name(result.verdict());
-  std::ranges::transform(verdict, verdict.begin(), ::toupper);
-  const auto mood = std::array{tone::bad, tone::good, tone::plain,
-                               tone::doubtful}[static_cast<std::size_t>(result.verdict())];
-  lines top = paragraph(verdict + "  ", tally_phrase(result), screen);
-  top[0].replace(0, verdict.size(), emphasised(verdict, mood, screen));
-  if (!result.unfinished.empty()) {
-    append(top, paragraph("Not finished: ", split(result.unfinished, '\n').front(), screen));
-  }
-  for (const auto one : results::both_sides) {
-    top.push_back(padded(name(one), 8, alignment::left) +
-                  shortened(printable(side_phrase(result.sides[one])), screen.columns - 8));
-  }
-  if (result.rounds() > 0) {
-    top.push_back(
-        shortened(formatted("raced   {} in {} on {}, threshold {}",
-                            counted(result.rounds(), "round"), format_duration(result.seconds),
-                            machine_phrase(result.hardware), format_percent(result.threshold)),
-                  screen.columns));
-  }
-  return top;
-}
-
-lines footer(const comparison& result, const terminal& screen) {
-  lines bottom{""};
-  for (std::size_t note = 0; note < std::min(result.notes.size(), most_notes); ++note) {
-    append(bottom, paragraph("Note: ", result.notes[note], screen));
-  }
-  const auto unseen = result.notes.size() - std::min(result.notes.size(), most_notes);
-  bottom.push_back(formatted("Report{}: {}/COMPARISON.md",
-                             unseen == 0 ? "" : ", with " + counted(unseen, "more note"),
-                             printable(result.folder)));
-  return bottom;
-}
-
 tone tone_of(const state_comparison& state) {
   if (state.is_regression()) return tone::bad;
-  if (state.status == status::faster) return tone::good;
+  if (state.status == status::faster && !state.implausible) return tone::good;
   return state.status == status::same ? tone::plain : tone::doubtful;
 }
 
-/// Narrows the table to the screen: first the names, then without the intervals.
-void fit(table& rows, std::size_t columns) {
-  const auto room_for_names = [&] {
-    const auto widths = rows.column_widths();
-    const auto others = std::accumulate(widths.begin(), widths.end(), 2 * (widths.size() - 1));
-    return columns - std::min(columns, others - widths[1]);
-  };
-  if (room_for_names() < std::min(narrowest_name, rows.column_widths()[1])) {
-    rows.headings.pop_back();
-    for (auto& row : rows.rows) row.pop_back();
-  }
-  const auto room = std::max<std::size_t>(room_for_names(), 12);
-  for (auto& row : rows.rows) row[1] = shortened(row[1], room);
-}
+class view {
+ public:
+  view(const comparison& result, const terminal& screen, extent listing)
+      : m_result(&result),
+        m_screen(screen),
+        m_name(result),
+        m_lists_all(listing == extent::every_state),
+        m_one_screen(!m_lists_all && !result.folder.empty()) {}
 
-lines state_lines(const comparison& result, const state_list& states, const terminal& screen) {
-  if (states.empty()) return {};
-  table rows{.headings = {"", "state", "base", "target", "change", "interval"}};
-  for (const auto* state : states) {
-    rows.rows.push_back({status_phrase(state->status),
-                         state_phrase(state->suite, state->id, result.suites.size() == 1),
-                         time_phrase(state->time.base), time_phrase(state->time.target),
-                         change_phrase(*state), interval_phrase(*state)});
+  std::string text() const {
+    auto all = header();
+    const auto bottom = footer();
+    append(all, body(screen_lines - std::min(screen_lines, all.size() + bottom.size())));
+    append(all, bottom);
+    return join(all, "\n") + "\n";
   }
-  fit(rows, screen.columns);
-  const auto plain = rows.plain_lines(2);
 
-  lines text{"", plain[0]};
-  for (std::size_t i = 0; i < states.size(); ++i) {
-    const auto& state = *states[i];
-    const auto& word = rows.rows[i][0];
-    text.push_back(emphasised(word, tone_of(state), screen) + plain[i + 1].substr(word.size()));
-    // A run of states with one reason gives it once, after the last.
-    if (i + 1 == states.size() || states[i + 1]->reason != state.reason) {
-      append(text, paragraph("  ", state.reason, screen));
+ private:
+  /// On one screen it gets two lines at most. The report has it whole.
+  lines labelled(const std::string& label, const std::string& text) const {
+    auto parts = split(paragraph(label, text, m_screen), '\n');
+    if (!m_one_screen) return parts;
+    for (; parts.size() > 2; parts.erase(parts.begin() + 2))
+      parts[1] += " " + std::string(trimmed(parts[2]));
+    for (auto& part : parts) part = shortened(part, m_screen.columns);
+    return parts;
+  }
+
+  lines header() const {
+    const auto& result = *m_result;
+    std::string verdict = name(result.verdict());
+    std::ranges::transform(verdict, verdict.begin(), ::toupper);
+    const auto mood = std::array{tone::bad, tone::good, tone::plain,
+                                 tone::doubtful}[static_cast<std::size_t>(result.verdict())];
+    lines top = labelled(verdict + "  ", tally_phrase(result));
+    top[0].replace(0, verdict.size(), emphasised(verdict, mood, m_screen));
+    if (!result.unfinished.empty()) {
+      append(top, labelled("Not finished: ", split(result.unfinished, '\n').front()));
     }
-    append(text, paragraph("  ", tail_phrase(state), screen));
-  }
-  return text;
-}
-
-/// Every state if they all fit, else as many as fit of those that need attention.
-lines body(const comparison& result, std::size_t room, const terminal& screen) {
-  auto states = result.by_importance();
-  if (states.size() < room) {
-    if (auto all = state_lines(result, states, screen); all.size() <= room) return all;
-  }
-  std::erase_if(states,
-                [](const auto* state) { return state->status == status::same && !state->tail; });
-  const auto notable = states.size();
-  for (states.resize(std::min(notable, room));; states.pop_back()) {
-    auto text = state_lines(result, states, screen);
-    if (states.size() < notable) {
-      text.push_back(formatted("and {} more in the report", notable - states.size()));
+    for (const auto one : results::both_sides) {
+      top.push_back(padded(name(one), 8, alignment::left) +
+                    shortened(printable(side_phrase(result.sides[one])), m_screen.columns - 8));
     }
-    if (text.size() <= room || states.empty()) return text;
+    if (result.rounds() > 0) {
+      top.push_back(shortened(
+          formatted("raced   {} in {} on {}, threshold {}", counted(result.rounds(), "round"),
+                    format_duration(result.seconds), printable(machine_phrase(result.hardware)),
+                    format_percent(result.threshold)),
+          m_screen.columns));
+    }
+    if (result.kind == compare::source::files)
+      append(top, labelled("metric  ", metrics_phrase(result.by_importance())));
+    if (!m_one_screen) append(top, labelled("mean    ", means()));
+    for (const auto& warning : result.warnings) {
+      const auto first = top.size();
+      append(top, labelled("Warning: ", warning));
+      if (top.size() > first)
+        top[first].replace(0, 8, emphasised("Warning:", tone::doubtful, m_screen));
+    }
+    return top;
   }
-}
+
+  std::string means() const {
+    lines parts;
+    for (const auto& [suite, mean] : m_result->geometric_means()) {
+      parts.push_back((m_result->suites.size() == 1 ? "" : suite + " ") + format_change(mean));
+    }
+    return parts.empty() ? "" : join(parts, ", ") + " (geometric)";
+  }
+
+  lines footer() const {
+    const auto& notes = m_result->notes;
+    const auto shown = m_one_screen ? std::min(notes.size(), most_notes) : notes.size();
+    lines bottom{""};
+    for (std::size_t note = 0; note < shown; ++note)
+      append(bottom, labelled("Note: ", notes[note]));
+    if (m_result->folder.empty()) {
+      append(bottom, labelled("", m_result->method));
+      return bottom;
+    }
+    const auto unseen = notes.size() - shown;
+    bottom.push_back(formatted("Report{}: {}/COMPARISON.md",
+                               unseen == 0 ? "" : ", with " + counted(unseen, "more note"),
+                               printable(m_result->folder)));
+    return bottom;
+  }
+
+  /// Narrows the table to the screen, by dropping the intervals if it must. Returns the names'
+  /// room.
+  std::size_t fit(table& rows) const {
+    const auto room_for_names = [&] {
+      const auto widths = rows.column_widths();
+      const auto others = std::accumulate(widths.begin(), widths.end(), 2 * (widths.size() - 1));
+      return m_screen.columns - std::min(m_screen.columns, others - widths[1]);
+    };
+    if (room_for_names() < std::min(narrowest_name, rows.column_widths()[1])) {
+      rows.headings.pop_back();
+      for (auto& row : rows.rows) row.pop_back();
+    }
+    return std::max<std::size_t>(room_for_names(), 12);
+  }
+
+  lines state_lines(const state_list& states) const {
+    if (states.empty()) return {};
+    table rows{.headings = {"", "state", "base", "target", "change", "interval"}};
+    for (const auto* state : states) {
+      rows.rows.push_back({status_phrase(state->status), printable(m_name(*state)),
+                           value_phrase(state->value.base, state->metric.unit),
+                           value_phrase(state->value.target, state->metric.unit),
+                           change_phrase(*state), interval_phrase(*state)});
+    }
+    // Where there is no report to turn to, a long name goes on over further lines.
+    const auto room = fit(rows);
+    std::vector<lines> names;
+    for (auto& row : rows.rows) {
+      auto& parts = names.emplace_back(m_one_screen ? lines{} : wrapped(row[1], room));
+      if (parts.empty() || display_width(parts[0]) > room) {
+        parts = {shortened(row[1], room)};
+        if (!m_one_screen) parts.push_back(row[1]);
+      }
+      row[1] = parts[0];
+    }
+    const auto plain = rows.plain_lines(2);
+    const std::string margin(rows.column_widths()[0] + 4, ' ');
+
+    lines text{"", plain[0]};
+    for (std::size_t i = 0; i < states.size(); ++i) {
+      const auto& state = *states[i];
+      const auto& word = rows.rows[i][0];
+      text.push_back(emphasised(word, tone_of(state), m_screen) + plain[i + 1].substr(word.size()));
+      append(text, labelled(margin, join({names[i].begin() + 1, names[i].end()}, " ")));
+      // A run of states with one reason gives it once, after the last.
+      const auto indent = m_one_screen ? "  " : margin;
+      if (i + 1 == states.size() || states[i + 1]->reason != state.reason) {
+        append(text, labelled(indent, state.reason));
+      }
+      append(text, labelled(indent, tail_phrase(state)));
+      append(text, labelled(indent, others_phrase(state)));
+    }
+    return text;
+  }
+
+  /// Every state if they all fit, else those that need attention.
+  lines body(std::size_t room) const {
+    auto states = m_result->by_importance();
+    std::erase_if(states, [&](const auto* state) { return m_result->hides(*state); });
+    const auto hidden = labelled("", hidden_phrase(*m_result));
+    if (m_lists_all || states.size() < room) {
+      auto all = state_lines(states);
+      append(all, hidden);
+      if (m_lists_all || all.size() <= room) return all;
+    }
+    const auto plain = std::erase_if(states, [](const auto* state) {
+      return state->status == status::same && !state->tail && state->others.empty();
+    });
+    if (m_one_screen) return as_many_as_fit(states, room);
+    auto text = state_lines(states);
+    if (plain > 0 && !states.empty())
+      text.push_back(formatted("and {} the same; --all lists them", plain));
+    append(text, hidden);
+    return text;
+  }
+
+  lines as_many_as_fit(state_list states, std::size_t room) const {
+    const auto notable = states.size();
+    for (states.resize(std::min(notable, room));; states.pop_back()) {
+      auto text = state_lines(states);
+      if (states.size() < notable) {
+        text.push_back(formatted("and {} more in the report", notable - states.size()));
+      }
+      if (text.size() <= room || states.empty()) return text;
+    }
+  }
+
+  const comparison* m_result;
+  terminal m_screen;
+  state_namer m_name;
+  bool m_lists_all;
+  bool m_one_screen;
+};
 }  // namespace
 
-std::string terminal_view(const comparison& result, const terminal& screen) {
-  auto view = header(result, screen);
-  const auto bottom = footer(result, screen);
-  append(view, body(result, screen_lines - view.size() - bottom.size(), screen));
-  append(view, bottom);
-  return join(view, "\n") + "\n";
+std::string terminal_view(const comparison& result, const terminal& screen, extent listing) {
+  return view(result, screen, listing).text();
 }
 }  // namespace photofinish::report

@@ -1,1 +1,1 @@
-photofinish_add_module(results SOURCES run.cpp USES support)
+photofinish_add_module(results SOURCES lookup.cpp run.cpp USES support)

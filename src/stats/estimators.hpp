@@ -47,6 +47,18 @@ inline double median(std::span<const double> values) {
   return std::midpoint(ordered[(ordered.size() - 1) / 2], ordered[ordered.size() / 2]);
 }
 
+/// Enough of a sample to draw it: up to 41 evenly spaced quantiles, from its least to its greatest.
+inline std::vector<double> even_quantiles(std::span<const double> values) {
+  constexpr std::size_t steps = 40;
+  auto ordered = sorted(values);
+  if (ordered.size() <= steps) return ordered;
+  std::vector<double> quantiles(steps + 1);
+  for (std::size_t step = 0; step <= steps; ++step) {
+    quantiles[step] = quantile_of_sorted(ordered, static_cast<double>(step) / steps);
+  }
+  return quantiles;
+}
+
 /// The mean without the lowest and the highest fifth: of three to five values, one at each end.
 inline double trimmed_mean(std::span<const double> values) {
   const auto ordered = sorted(values);

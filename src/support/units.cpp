@@ -101,6 +101,14 @@ std::string format_percent(double fraction) {
   return fraction < 1 ? formatted("{:.3g}%", fraction * 100) : formatted("{:.0f}%", fraction * 100);
 }
 
+std::string format_bytes(double bytes) {
+  if (bytes < 1024) return formatted("{:.4g} B", bytes);
+  constexpr std::array units{"KiB", "MiB", "GiB", "TiB"};
+  std::size_t unit = 0;
+  for (bytes /= 1024; bytes >= 1024 && unit + 1 < units.size(); ++unit) bytes /= 1024;
+  return with_digits(bytes, 3) + " " + units[unit];
+}
+
 std::string format_magnitude(double value) {
   constexpr std::array prefixes{"", "k", "M", "G", "T", "P"};
   std::size_t prefix = 0;

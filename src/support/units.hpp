@@ -30,6 +30,9 @@ std::string format_change(double fraction);
 /// "0.5%", to three digits at most.
 std::string format_percent(double fraction);
 
+/// "512 B", "64.0 MiB".
+std::string format_bytes(double bytes);
+
 /// "2.95 T" for 2.95e12, to go before a unit.
 std::string format_magnitude(double value);
 }  // namespace photofinish

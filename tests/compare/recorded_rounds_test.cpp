@@ -73,7 +73,7 @@ class RecordedRounds : public testing::TestWithParam<std::string> {
     double total = 0;
     for (int race = 0; race < races; ++race) {
       for (const auto& state : resampled_race(rounds, threshold, random)) {
-        if (state.time.base < 50e-6) continue;
+        if (state.value.base < 50e-6) continue;
         total += 1;
         if (state.status == status::slower) found += 1;
       }

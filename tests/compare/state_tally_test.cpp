@@ -55,7 +55,7 @@ TEST(StateTally, SettlesSameAtEightRoundsAndAChangeAtSixteen) {
   EXPECT_EQ(result.status, status::slower);
   EXPECT_EQ(result.observations.size(), 16);
   EXPECT_NEAR(result.delta.value_or(0), 0.03, 1e-9);
-  EXPECT_NEAR(result.time.target.value_or(0), 1.03e-3, 1e-9);
+  EXPECT_NEAR(result.value.target.value_or(0), 1.03e-3, 1e-9);
 }
 
 TEST(StateTally, IgnoresLessThanAQuarterMicrosecondOfGpuTime) {
@@ -122,7 +122,7 @@ TEST(StateTally, TellsAHangFromAStateThatIsMerelySlow) {
 
 TEST(StateTally, KeepsStatesThatOneSideLacksOrSkips) {
   EXPECT_EQ(after(measured(1), std::nullopt).status, status::only_base);
-  EXPECT_EQ(after(std::nullopt, measured(1)).time.target, 1);
+  EXPECT_EQ(after(std::nullopt, measured(1)).value.target, 1);
   EXPECT_EQ(after(measured(1), ended(state_status::skipped, "too big")).reason,
             "on target only: too big");
 }

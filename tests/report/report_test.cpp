@@ -15,9 +15,9 @@ using testing::StartsWith;
 compare::state_comparison state(const std::string& benchmark, status kind, double delta) {
   return {.suite = "suite",
           .id = {.benchmark = benchmark, .axes = {{.name = "items", .value = "1048576"}}},
-          .timer = results::timer_kind::cuda_events,
+          .metric = {.name = "gpu_time"},
           .status = kind,
-          .time = {.base = 1e-3, .target = 1e-3 * (1 + delta)},
+          .value = {.base = 1e-3, .target = 1e-3 * (1 + delta)},
           .delta = delta,
           .tested = compare::change{.delta = delta, .low = delta - 0.003, .high = delta + 0.003},
           .observations = {8, {.lead = compare::side::base, .log_ratio = delta}}};

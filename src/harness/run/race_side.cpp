@@ -80,6 +80,7 @@ class race_session final : public nvbench::detail::session {
     if (has_gpu && request.gpu) {
       m_gpu.emplace(0);
       m_gpu->set_active();
+      m_peak_bandwidth = static_cast<double>(m_gpu->get_global_memory_bus_bandwidth());
       reply.gpu = m_gpu->get_name();
     }
     m_channel->send(reply);
@@ -97,13 +98,15 @@ class race_session final : public nvbench::detail::session {
 
     using enum results::state_status;
     const auto unmeasured = state.has_failed() ? failed : skipped;
-    m_channel->send(protocol::left{.ending = {.status = state.is_skipped() ? unmeasured : measured,
-                                              .reason = state.get_skip_reason(),
-                                              .elements = state.get_element_count(),
-                                              .bytes = state.get_global_memory_rw_bytes(),
-                                              .wrong_output = state.has_wrong_output(),
-                                              .digest = state.get_output_digest()},
-                                   .warning = m_warning});
+    m_channel->send(
+        protocol::left{.ending = {.status = state.is_skipped() ? unmeasured : measured,
+                                  .reason = state.get_skip_reason(),
+                                  .elements = state.get_element_count(),
+                                  .bytes = state.get_global_memory_rw_bytes(),
+                                  .wrong_output = state.has_wrong_output(),
+                                  .digest = state.get_output_digest(),
+                                  .peak_bandwidth = state.get_device() ? m_peak_bandwidth : 0},
+                       .warning = m_warning});
   }
 
  private:
@@ -158,6 +161,7 @@ class race_session final : public nvbench::detail::session {
 
   protocol::channel* m_channel;
   std::optional<nvbench::device_info> m_gpu;
+  double m_peak_bandwidth = 0;
   int m_cpu = -1;
   bool m_took_turns = false;
   std::string m_warning;

@@ -1,0 +1,108 @@
+#include "cli/output.hpp"
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <map>
+
+namespace photofinish::cli {
+namespace {
+using enum output_format;
+
+terminal screen_for(const output_options& options) {
+  auto screen = options.file.empty() ? terminal_at(STDOUT_FILENO) : terminal{};
+  screen.has_colour = screen.has_colour && options.colour;
+  return screen;
+}
+
+void deliver(const std::string& report, const output_options& options) {
+  if (!options.file.empty()) return write_file(options.file, report);
+  struct stat before{};
+  ::fstat(STDOUT_FILENO, &before);
+  try {
+    write_all(STDOUT_FILENO, report, "the standard output");
+  } catch (const std::system_error&) {
+    // Half a report in a file that the shell opened could be taken for a whole one.
+    if (S_ISREG(before.st_mode)) std::ignore = ::ftruncate(STDOUT_FILENO, before.st_size);
+    throw;
+  }
+}
+
+/// In the formats that every report has.
+std::string basic_view(const auto& result, const output_options& options) {
+  if (options.format() == markdown) return report::markdown_view(result);
+  if (options.format() == json) return report::json_view(result);
+  if (options.format() == text) return report::terminal_view(result, screen_for(options));
+  throw bad_input("only a comparison can be shown in that format");
+}
+}  // namespace
+
+output_format output_options::format() const {
+  static const std::map<std::string, output_format> by_ending{
+      {".md", markdown}, {".json", json}, {".csv", csv}, {".html", html}, {".htm", html}};
+  const auto implied = by_ending.find(fs::path(file).extension());
+  return asked_format.value_or(implied == by_ending.end() ? text : implied->second);
+}
+
+std::vector<flag> output_flags(const std::shared_ptr<output_options>& options, output_format last) {
+  using values = const std::vector<std::string>&;
+  std::vector<std::string> names{"text", "markdown", "json", "csv", "html"};
+  names.resize(static_cast<std::size_t>(last) + 1);
+  std::vector<flag> flags{
+      {.names = "--format",
+       .value_name = "FORMAT",
+       .help = "One of " + join(names, ", ") + " (default text).",
+       .apply =
+           [=](values given) {
+             const auto found = std::ranges::find(names, given[0]);
+             if (found == names.end()) throw bad_input(not_among("format", given[0], names));
+             options->asked_format = static_cast<output_format>(found - names.begin());
+           }},
+      {.names = "--no-color",
+       .help = "No colour, even on a terminal.",
+       .apply = [=](values) { options->colour = false; },
+       .values = 0},
+  };
+  if (last != html) return flags;
+  flags.push_back({.names = "-o,--output",
+                   .value_name = "FILE",
+                   .help = "Write the report there, in the format that its name ends with.",
+                   .apply = [=](values given) { options->file = given[0]; }});
+  flags.push_back({.names = "--all",
+                   .help = "In text, list every state.",
+                   .apply = [=](values) { options->listing = report::extent::every_state; },
+                   .values = 0});
+  return flags;
+}
+
+void print(const compare::comparison& result, const output_options& options) {
+  switch (options.format()) {
+    case text:
+      return deliver(report::terminal_view(result, screen_for(options), options.listing), options);
+    case csv:
+      return deliver(report::csv_view(result), options);
+    case html:
+      return deliver(report::html_view(result), options);
+    default:
+      return deliver(basic_view(result, options), options);
+  }
+}
+
+void print(const compare::calibration& result, const output_options& options) {
+  deliver(basic_view(result, options), options);
+}
+
+void print(const results::result_file& run, const output_options& options) {
+  deliver(options.format() == csv ? report::csv_view(run) : basic_view(run, options), options);
+}
+
+exit_code exit_code_of(const compare::comparison& result) {
+  if (!result.unfinished.empty()) progress::say("error: " + result.unfinished);
+  if (result.verdict() == compare::verdict::regression) return exit_code::regression;
+  return result.unfinished.empty() ? exit_code::fine : exit_code::could_not_finish;
+}
+}  // namespace photofinish::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "report/report.hpp"
+
+#include <memory>
+#include <optional>
+
+/// Where a command's report goes, and in which form.
+namespace photofinish::cli {
+enum class output_format { text, markdown, json, csv, html };
+
+struct output_options {
+  std::optional<output_format> asked_format;
+  std::string file;  // empty for the standard output
+  bool colour = true;
+  report::extent listing = report::extent::brief;
+
+  /// As asked, else as the file's name suggests, else text.
+  output_format format() const;
+  bool plots_samples() const {
+    return format() == output_format::html || format() == output_format::json;
+  }
+};
+
+/// For the formats up to `last`. They write to `options`, and keep it alive.
+std::vector<flag> output_flags(const std::shared_ptr<output_options>& options, output_format last);
+
+void print(const compare::comparison& result, const output_options& options);
+void print(const compare::calibration& result, const output_options& options);
+/// @throws bad_input for HTML.
+void print(const results::result_file& run, const output_options& options);
+
+/// Also says why it did not finish, if it did not.
+exit_code exit_code_of(const compare::comparison& result);
+}  // namespace photofinish::cli
