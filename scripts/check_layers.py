@@ -22,7 +22,8 @@ USES = {
     "suites": ["protocol", "stats"],
     "race": ["suites", "compare", "nvml"],
     "ab": ["race", "report", "workspace"],
-    "cli": ["ab"],
+    "saved": ["formats", "report"],
+    "cli": ["ab", "saved"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 

@@ -1,5 +1,5 @@
-photofinish_add_module(cli SOURCES ab.cpp calibrate.cpp output.cpp parser.cpp shared_flags.cpp show.cpp
-  USES ab)
+photofinish_add_module(cli SOURCES ab.cpp calibrate.cpp compare.cpp output.cpp parser.cpp shared_flags.cpp show.cpp
+  USES ab saved)
 target_link_libraries(photofinish_cli PRIVATE CLI11::CLI11)
 # Reading flags needs no speed, and optimising CLI11 would triple its build time.
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,5 +1,6 @@
 #include "ab/ab.hpp"
 #include "cli/shared_flags.hpp"
+#include "support/wait.hpp"
 
 namespace photofinish::cli {
 namespace {
@@ -9,6 +10,7 @@ exit_code run(const race_options& options) {
       (!asked.target.empty() || !asked.base.empty() || !asked.suites.empty())) {
     throw bad_input("--executables uses no git, so it takes no TARGET, --base or --suite");
   }
+  catch_interrupts();
   const auto result = ab::run(asked);
   const auto code = exit_code_of(result);
   print(result, options.output);

@@ -1,5 +1,6 @@
 #include "ab/ab.hpp"
 #include "cli/shared_flags.hpp"
+#include "support/wait.hpp"
 
 namespace photofinish::cli {
 subcommand calibrate_command() {
@@ -23,6 +24,7 @@ subcommand calibrate_command() {
           .details = "Races one program against itself, so every change it reports is false.",
           .flags = std::move(flags),
           .run = [options, races] {
+            catch_interrupts();
             print(ab::calibrate(options->request, *races), options->output);
             return exit_code::fine;
           }};

@@ -1,5 +1,9 @@
 #pragma once
 
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -9,6 +13,8 @@ namespace photofinish::cli {
 enum class exit_code { fine = 0, regression = 1, bad_input = 2, could_not_finish = 3 };
 
 struct flag {
+  static constexpr int any_number = -1;
+
   std::string names;  // "-b,--benchmark", or a bare word for a positional argument
   std::string value_name;
   std::string help;
@@ -17,6 +23,15 @@ struct flag {
   int values = 1;
   bool repeatable = false;
 };
+
+/// The enumerator at the position of `given` among `names`.
+/// @throws bad_input
+template <typename Enum>
+Enum choice(const char* kind, const std::string& given, const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, given);
+  if (found == names.end()) throw bad_input(not_among(kind, given, names));
+  return static_cast<Enum>(found - names.begin());
+}
 
 struct subcommand {
   std::string name;
@@ -28,6 +43,7 @@ struct subcommand {
 
 subcommand ab_command();
 subcommand calibrate_command();
+subcommand compare_command(const std::string& command_line);
 subcommand show_command();
 
 /// Runs the command that the arguments name, or prints help.

@@ -1,7 +1,6 @@
 #include "cli/command.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
-#include "support/wait.hpp"
 
 #include <csignal>
 
@@ -16,8 +15,12 @@ exit_code run(int argc, char** argv) {
   try {
     // A closed pipe is then an error to report, not the end of a race that has results to save.
     std::signal(SIGPIPE, SIG_IGN);
-    catch_interrupts();
-    return parse_and_run({ab_command(), show_command(), calibrate_command()}, argc, argv);
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::vector<std::string> words{"photofinish"};
+    words.insert(words.end(), argv + std::min(argc, 1), argv + argc);
+    return parse_and_run(
+        {ab_command(), compare_command(shell_line(words)), show_command(), calibrate_command()},
+        argc, argv);
   } catch (const bad_input& error) {
     return fail(error, exit_code::bad_input);
   } catch (const std::exception& error) {

@@ -58,9 +58,7 @@ std::vector<flag> output_flags(const std::shared_ptr<output_options>& options, o
        .help = "One of " + join(names, ", ") + " (default text).",
        .apply =
            [=](values given) {
-             const auto found = std::ranges::find(names, given[0]);
-             if (found == names.end()) throw bad_input(not_among("format", given[0], names));
-             options->asked_format = static_cast<output_format>(found - names.begin());
+             options->asked_format = choice<output_format>("format", given[0], names);
            }},
       {.names = "--no-color",
        .help = "No colour, even on a terminal.",

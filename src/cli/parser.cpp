@@ -26,7 +26,11 @@ void add_flag(CLI::App& app, const flag& described) {
     return true;
   };
   auto* const option = app.add_option(described.names, CLI::callback_t(apply), help);
-  option->expected(described.values)->allow_extra_args(false);
+  if (described.values == flag::any_number) {
+    option->expected(1, -1)->allow_extra_args();
+  } else {
+    option->expected(described.values)->allow_extra_args(false);
+  }
   if (option->nonpositional()) option->option_text(described.value_name);
   if (described.repeatable) option->trigger_on_parse();
 }

@@ -40,19 +40,6 @@ std::string race_method(double threshold) {
       format_percent(threshold));
 }
 
-void state_comparison::check_plausibility(double target_seconds) {
-  const double rate = static_cast<double>(bytes.target) / target_seconds;
-  implausible = status == status::faster && peak_bandwidth > 0 && rate > peak_bandwidth;
-  if (!implausible) return;
-  reason =
-      formatted("implausible: {}B/s is beyond the GPU's peak of {}B/s; is all the work still done?",
-                format_magnitude(rate), format_magnitude(peak_bandwidth));
-}
-
-bool state_comparison::is_regression() const {
-  return status == status::slower || (failed.target && !failed.base && !leaves_race_unfinished);
-}
-
 bool comparison::hides(const state_comparison& state) const {
   return state.delta && std::abs(*state.delta) < hide_below;
 }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -91,6 +92,12 @@ struct state_comparison {
   bool is_timed() const { return metric.unit == "s" && metric.name.ends_with("_time"); }
   bool was_judged() const { return tested.has_value(); }
   bool is_regression() const;
+
+  /// Unless both sides measured it, sets the status and the reason and returns true. A side that
+  /// lacks the state has no ending.
+  bool settle_if_unmeasured(const per_side<std::optional<results::state_ending>>& endings);
+  /// The same if base gave one digest of its output in all its runs, and the target another.
+  bool settle_if_outputs_differ(const per_side<std::set<std::string>>& digests);
   /// Sets `implausible`, and gives that as the reason.
   void check_plausibility(double target_seconds);
 };

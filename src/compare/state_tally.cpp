@@ -28,28 +28,6 @@ std::vector<double> every_sample(const results::state_run& run) {
   return stats::all_samples(samples_by_round(run));
 }
 
-per_side<bool> ended_as(const results::state_round& round, state_status wanted) {
-  per_side<bool> ended;
-  for (const auto one : both_sides) {
-    const auto& part = round.sides[one];
-    ended[one] = part && part->ending.status == wanted;
-  }
-  return ended;
-}
-
-/// "on target only: why", "on both sides: why" or "on base: why; on target: why".
-std::string where_and_why(const results::state_round& round, per_side<bool> where) {
-  const auto why = [&](side one) {
-    return round.sides[one].value_or(results::side_round{}).ending.reason;
-  };
-  if (where.base != where.target) {
-    const auto one = where.base ? side::base : side::target;
-    return formatted("on {} only: {}", name(one), why(one));
-  }
-  if (why(side::base) == why(side::target)) return "on both sides: " + why(side::base);
-  return formatted("on base: {}; on target: {}", why(side::base), why(side::target));
-}
-
 /// Running out of time shows a hang only where the other side was far quicker.
 bool may_just_be_slow(const results::state_round& round) {
   return std::ranges::any_of(both_sides, [&](side one) {
@@ -78,19 +56,22 @@ state_tally::state_tally(std::string suite, const results::state_id& id, results
       m_race_states(race_states) {}
 
 void state_tally::add(const results::state_round& round) {
-  const auto measured = ended_as(round, state_status::measured);
+  per_side<std::optional<results::state_ending>> endings;
   for (const auto one : both_sides) {
     const auto& part = round.sides[one];
     if (!part) continue;
     auto& run = m_runs[one];
     if (!run) run = results::state_run{.id = m_state.id, .timer = m_timer};
-    run->ending = part->ending;
+    endings[one] = run->ending = part->ending;
     if (!part->ending.digest.empty()) m_digests[one].insert(part->ending.digest);
-    if (measured[one] && !part->blocks.empty()) run->rounds.push_back(part->blocks);
+    if (part->ending.status == state_status::measured && !part->blocks.empty()) {
+      run->rounds.push_back(part->blocks);
+    }
   }
   const auto& [base, target] = round.sides;
-  if (!base || !target || !measured.base || !measured.target) {
-    end_unmeasured(round);
+  if (m_state.settle_if_unmeasured(endings) || !base || !target) {
+    m_open = false;
+    m_state.leaves_race_unfinished = m_state.is_broken() && may_just_be_slow(round);
     return;
   }
 
@@ -104,42 +85,9 @@ void state_tally::add(const results::state_round& round) {
   if (m_open && rounds == stats::most_rounds) explain_unresolved("");
 }
 
-void state_tally::end_unmeasured(const results::state_round& round) {
-  m_open = false;
-  m_state.tested.reset();
-  m_state.failed = ended_as(round, state_status::failed);
-  const auto skipped = ended_as(round, state_status::skipped);
-  if (m_state.failed.base || m_state.failed.target) {
-    const bool only_wrong = std::ranges::all_of(both_sides, [&](side one) {
-      const auto& part = round.sides[one];
-      return !m_state.failed[one] || (part && part->ending.wrong_output);
-    });
-    m_state.status = only_wrong ? status::wrong_output : status::failed;
-    m_state.reason = where_and_why(round, m_state.failed);
-    m_state.leaves_race_unfinished = may_just_be_slow(round);
-  } else if (!round.sides.base || !round.sides.target) {
-    m_state.status = round.sides.base ? status::only_base : status::only_target;
-    m_state.reason = "";
-  } else {
-    m_state.status = status::skipped;
-    m_state.reason = where_and_why(round, skipped);
-  }
-}
-
 /// Not after every round: base must first show that its own output is steady.
 void state_tally::compare_digests() {
-  const auto& [base, target] = m_digests;
-  if (base.empty() || target.empty()) return;
-  m_state.output_varies = base.size() > 1;
-  if (m_state.output_varies || base == target) return;
-  m_open = false;
-  m_state.tested.reset();
-  m_state.status = status::wrong_output;
-  m_state.failed.target = true;
-  m_state.reason = target.size() > 1
-                       ? "its output changes from run to run on target, but not on base"
-                       : formatted("the digest of its output is {} on base and {} on target",
-                                   *base.begin(), *target.begin());
+  if (m_state.settle_if_outputs_differ(m_digests)) m_open = false;
 }
 
 std::vector<double> state_tally::log_ratios(std::size_t rounds) const {

@@ -32,7 +32,6 @@ class state_tally {
   const std::optional<results::state_run>& run_of(side one) const { return m_runs[one]; }
 
  private:
-  void end_unmeasured(const results::state_round& round);
   void compare_digests();
   void look(std::size_t rounds);
   void explain_unresolved(const std::string& advice);

@@ -5,7 +5,7 @@ photofinish_add_module(harness USES device nvml protocol SOURCES
   measure/counters.cpp measure/log_texts.cpp measure/loops.cpp measure/output_checks.cpp
   measure/sampler.cpp measure/stopping_rules.cpp measure/summaries.cpp measure/throttle.cpp
   measure/timers.cpp
-  options/axis_spec.cpp options/device_flags.cpp options/flags.cpp options/measuring_flags.cpp
+  options/device_flags.cpp options/flags.cpp options/measuring_flags.cpp
   options/option_parser.cpp options/selection.cpp options/state_filter.cpp
   output/cells.cpp output/csv.cpp output/json.cpp output/markdown.cpp output/outputs.cpp
   output/sidecars.cpp

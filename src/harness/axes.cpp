@@ -4,6 +4,7 @@
 #include "support/format.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -19,6 +20,19 @@ nvbench::axis plain_axis(std::string name, axis_type type, const std::vector<Val
     made.entries.push_back({.value = value, .input_string = short_text(made, value)});
   }
   return made;
+}
+
+void keep_types(nvbench::axis& axis, const std::vector<std::string>& wanted) {
+  std::vector<std::string> declared;
+  for (auto& entry : axis.entries) {
+    entry.is_active = std::ranges::find(wanted, entry.input_string) != wanted.end();
+    declared.push_back(entry.input_string);
+  }
+  for (const auto& name : wanted) {
+    if (std::ranges::find(declared, name) == declared.end()) {
+      throw bad_input(not_among("type", name, declared));
+    }
+  }
 }
 }  // namespace
 
@@ -47,6 +61,29 @@ nvbench::axis power_of_two_axis(std::string name, const std::vector<std::int64_t
                             .description = formatted("2^{} = {}", exponent, power)});
   }
   return made;
+}
+
+void replace_values(nvbench::axis& axis, const axis_spec& spec) {
+  const auto& [name, power_of_two, values] = spec;
+  using enum nvbench::axis_type;
+  if (power_of_two && axis.type != int64) {
+    throw bad_input(
+        formatted("pow2 needs an int64 axis, and '{}' is a {} axis", name, type_name(axis.type)));
+  }
+  switch (axis.type) {
+    case type:
+      keep_types(axis, string_values(values));
+      break;
+    case int64:
+      axis = (power_of_two ? power_of_two_axis : int64_axis)(name, integer_values(values));
+      break;
+    case float64:
+      axis = float64_axis(name, real_values(values));
+      break;
+    case string:
+      axis = string_axis(name, string_values(values));
+      break;
+  }
 }
 
 std::size_t position_of_axis(const std::vector<nvbench::axis>& axes, const std::string& name) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/axis_spec.hpp"
+
 #include <nvbench/axis.cuh>
 
 #include <string>
@@ -10,6 +12,9 @@ nvbench::axis int64_axis(std::string name, const std::vector<std::int64_t>& valu
 nvbench::axis power_of_two_axis(std::string name, const std::vector<std::int64_t>& exponents);
 nvbench::axis float64_axis(std::string name, const std::vector<double>& values);
 nvbench::axis string_axis(std::string name, const std::vector<std::string>& values);
+
+/// @throws bad_input if they do not suit the axis.
+void replace_values(nvbench::axis& axis, const axis_spec& spec);
 
 /// @throws bad_input, with a suggestion, if there is none of that name.
 std::size_t position_of_axis(const std::vector<nvbench::axis>& axes, const std::string& name);

@@ -1,8 +1,9 @@
 #include "expectations.hpp"
+#include "harness/axes.hpp"
 #include "harness/grid.hpp"
-#include "harness/options/axis_spec.hpp"
 #include "harness/options/state_filter.hpp"
 #include "harness/output/cells.hpp"
+#include "support/axis_spec.hpp"
 #include "support/error.hpp"
 
 #include <nvbench/nvbench.cuh>
@@ -36,7 +37,7 @@ strings values_after(const std::string& spec, const std::string& axis_name) {
   strings values;
   for (auto& axis : benchmark.get_axes()) {
     if (axis.name != axis_name) continue;
-    axis_spec::parse(spec).apply(axis);
+    replace_values(axis, axis_spec::parse(spec));
     for (const auto& entry : axis.entries) {
       if (entry.is_active) values.push_back(entry.input_string);
     }
@@ -55,7 +56,7 @@ TEST(Grid, VariesTheLastTypeAxisAndTheFirstValueAxisFastest) {
   EXPECT_EQ(name(2), "Device=0 T=I32 U=1 N=2^1 Q=0.33333");
   EXPECT_EQ(name(4), "Device=0 T=I32 U=2 N=2^1 Q=0.5");
 
-  axis_spec::parse("T=F32").apply(benchmark.get_axes()[0]);
+  replace_values(benchmark.get_axes()[0], axis_spec::parse("T=F32"));
   EXPECT_EQ(grid(benchmark).size(), 8);
   EXPECT_EQ(grid(benchmark).state_at(4, {}).get_type_config_index(), 3);
 }

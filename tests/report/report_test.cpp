@@ -1,4 +1,6 @@
 #include "report/report.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 #include <gmock/gmock.h>
@@ -93,6 +95,66 @@ TEST(MarkdownView, HasItsSectionsInOrder) {
     place = text.find(part, place);
     ASSERT_NE(place, std::string::npos) << part << " in\n" << text;
   }
+}
+
+TEST(MarkdownView, FitsACommentWhateverTheSuiteWithTheWorstFirst) {
+  std::mt19937 random(4);
+  for (const std::size_t states : {10, 300, 700, 4000}) {
+    auto result = comparison_of({});
+    const std::string filler(random() % 3 == 0 ? 5000 : 5, '|');
+    while (result.states.size() < states) {
+      auto& added = result.states.emplace_back(
+          state(filler + std::to_string(random()), status::faster, -0.1));
+      added.suite = result.suites.emplace_back(filler + std::to_string(result.suites.size())).name;
+      result.warnings.push_back(filler);
+    }
+    result.states.push_back(state("worst", status::slower, 0.02));
+    const auto text = markdown_view(result);
+    EXPECT_LE(text.size(), 65'536);
+    EXPECT_LT(text.find("worst"), text.find("-10.0% |", text.find("## Top") == std::string::npos
+                                                            ? text.find("## States")
+                                                            : text.find("## Top")));
+  }
+}
+
+TEST(SavedComparisons, GiveTheSameViewsAgain) {
+  auto result =
+      comparison_of({state("sort", status::slower, 0.03), state("sum", status::failed, 0)});
+  result.states[0].tail = {.base = 1, .target = 2};
+  result.states[0].others = {{.metric = {.name = "peak_memory", .unit = "B"},
+                              .value = {.base = 1, .target = 2},
+                              .delta = 1}};
+  result.states[1].failed.target = true;
+  result.states[1].leaves_race_unfinished = true;
+  result.warnings = {"a warning"};
+  const auto again = read_comparison(json_view(result));
+  EXPECT_EQ(json_view(again), json_view(result));
+  EXPECT_EQ(markdown_view(again), markdown_view(result));
+  EXPECT_EQ(csv_view(again), csv_view(result));
+  EXPECT_EQ(terminal_view(again, {}), terminal_view(result, {}));
+}
+
+TEST(SavedComparisons, ReadOrNameTheirFaultWhicheverValueIsDamaged) {
+  const auto sound = json::parse(json_view(comparison_of({state("sort", status::slower, 0.03)})));
+  const auto leaves = sound.flatten();
+  int refused = 0;
+  for (const auto& leaf : leaves.items()) {
+    const json::json_pointer place(leaf.key());
+    for (const auto& where : {place, place.parent_pointer()}) {
+      for (const auto& value : {json(), json("x"), json(-1e300), json{1}, json{{"k", 1}}}) {
+        auto damaged = sound;
+        damaged[where] = value;
+        try {
+          const auto result = read_comparison(damaged.dump());
+          EXPECT_FALSE(
+              (terminal_view(result, {}) + markdown_view(result) + csv_view(result)).empty());
+        } catch (const bad_input&) {
+          ++refused;
+        }
+      }
+    }
+  }
+  EXPECT_GT(refused, 300);
 }
 
 TEST(Views, KeepUsersTextAsText) {

@@ -1,5 +1,5 @@
-#include "harness/options/axis_spec.hpp"
 #include "harness/options/flag_actions.hpp"
+#include "support/axis_spec.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"

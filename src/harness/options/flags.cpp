@@ -1,11 +1,11 @@
 #include "harness/options/flags.hpp"
 
 #include "harness/axes.hpp"
-#include "harness/options/axis_spec.hpp"
 #include "harness/options/flag_actions.hpp"
 #include "harness/options/state_filter.hpp"
 #include "harness/output/json.hpp"
 #include "harness/output/markdown.hpp"
+#include "support/axis_spec.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/table.hpp"
@@ -57,7 +57,7 @@ action adds_output(output_format format) {
 void set_axis(benchmark_base& benchmark, text value) {
   const auto spec = axis_spec::parse(value);
   auto& axes = benchmark.get_axes();
-  spec.apply(axes[position_of_axis(axes, spec.name)]);
+  replace_values(axes[position_of_axis(axes, spec.name)], spec);
 }
 
 void zip_axes(benchmark_base& benchmark, text list) {

@@ -1,7 +1,7 @@
 #include "harness/axes.hpp"
 #include "harness/measure/stopping_rules.hpp"
-#include "harness/options/axis_spec.hpp"
 #include "harness/options/flag_actions.hpp"
+#include "support/axis_spec.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 

@@ -1,7 +1,7 @@
 #include "harness/options/state_filter.hpp"
 
 #include "harness/axes.hpp"
-#include "harness/options/axis_spec.hpp"
+#include "support/axis_spec.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/pattern.hpp"

@@ -1,19 +1,17 @@
-#include "harness/options/axis_spec.hpp"
+#include "support/axis_spec.hpp"
 
-#include "harness/axes.hpp"
-#include "harness/grid.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
-#include <nvbench/range.cuh>
-
 #include <algorithm>
 #include <cmath>
 
-namespace photofinish::harness {
+namespace photofinish {
 namespace {
+constexpr std::size_t longest_range = 1'000'000;
+
 bool is_bracketed(std::string_view text) { return text.starts_with('[') && text.ends_with(']'); }
 
 std::string_view without_brackets(std::string_view text) {
@@ -44,6 +42,20 @@ std::vector<std::string> list_items(std::string_view list) {
   return items;
 }
 
+/// The stop is included; for floats, with half a stride of slack.
+template <typename Number>
+std::vector<Number> steps(Number start, Number stop, Number stride) {
+  using exact = long double;  // for 64-bit integers too
+  const exact count =
+      (exact(stop) - exact(start)) / exact(stride) + (std::is_integral_v<Number> ? 0 : 0.5);
+  std::vector<Number> values{start};
+  for (std::size_t step = 1; static_cast<exact>(step) <= count; ++step) {
+    values.push_back(std::is_integral_v<Number> ? values.back() + stride
+                                                : start + static_cast<Number>(step) * stride);
+  }
+  return values;
+}
+
 template <typename Number>
 std::vector<Number> numeric_values(std::string_view text, Number (*parse)(std::string_view)) {
   const auto inner = without_brackets(text);
@@ -60,10 +72,10 @@ std::vector<Number> numeric_values(std::string_view text, Number (*parse)(std::s
         formatted("'{}' is not [start:stop:stride] with start <= stop and stride > 0", text));
   }
   const double span = static_cast<double>(numbers[1]) - static_cast<double>(numbers[0]);
-  if (span / static_cast<double>(numbers[2]) >= most_states) {
-    throw bad_input(formatted("'{}' has over {} values", text, most_states));
+  if (span / static_cast<double>(numbers[2]) >= longest_range) {
+    throw bad_input(formatted("'{}' has over {} values", text, longest_range));
   }
-  return nvbench::range(numbers[0], numbers[1], numbers[2]);
+  return steps(numbers[0], numbers[1], numbers[2]);
 }
 
 /// A long double holds every power that fits in 64 bits exactly. -2^4 is -16.
@@ -80,18 +92,6 @@ long double number_in(std::string_view text) {
   return value;
 }
 
-void keep_types(nvbench::axis& axis, const std::vector<std::string>& wanted) {
-  std::vector<std::string> declared;
-  for (auto& entry : axis.entries) {
-    entry.is_active = std::ranges::find(wanted, entry.input_string) != wanted.end();
-    declared.push_back(entry.input_string);
-  }
-  for (const auto& name : wanted) {
-    if (std::ranges::find(declared, name) == declared.end()) {
-      throw bad_input(not_among("type", name, declared));
-    }
-  }
-}
 }  // namespace
 
 std::vector<std::string> string_values(std::string_view text) {
@@ -114,6 +114,8 @@ std::vector<std::int64_t> integer_values(std::string_view text) {
   return numeric_values(text, integer_value);
 }
 
+std::vector<double> real_values(std::string_view text) { return numeric_values(text, real_value); }
+
 axis_spec axis_spec::parse(std::string_view text) {
   const auto equals = text.find('=');
   if (equals == std::string_view::npos || trimmed(text.substr(equals + 1)).empty()) {
@@ -131,25 +133,4 @@ axis_spec axis_spec::parse(std::string_view text) {
   return spec;
 }
 
-void axis_spec::apply(nvbench::axis& axis) const {
-  using enum nvbench::axis_type;
-  if (power_of_two && axis.type != int64) {
-    throw bad_input(
-        formatted("pow2 needs an int64 axis, and '{}' is a {} axis", name, type_name(axis.type)));
-  }
-  switch (axis.type) {
-    case type:
-      keep_types(axis, string_values(values));
-      break;
-    case int64:
-      axis = (power_of_two ? power_of_two_axis : int64_axis)(name, integer_values(values));
-      break;
-    case float64:
-      axis = float64_axis(name, numeric_values(values, real_value));
-      break;
-    case string:
-      axis = string_axis(name, string_values(values));
-      break;
-  }
-}
-}  // namespace photofinish::harness
+}  // namespace photofinish

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <nvbench/axis.cuh>
-
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace photofinish::harness {
+namespace photofinish {
 /// The value of `-a`: `name[flags]=values`.
 struct axis_spec {
   std::string name;
@@ -16,10 +14,6 @@ struct axis_spec {
 
   /// @throws bad_input
   static axis_spec parse(std::string_view text);
-
-  /// Replaces the axis's values.
-  /// @throws bad_input if they do not suit it.
-  void apply(nvbench::axis& axis) const;
 };
 
 /// `v` or `[a,b]`.
@@ -36,4 +30,5 @@ double real_value(std::string_view text);
 /// `v`, `a,b`, `[a,b]`, `[start:stop]` or `[start:stop:stride]`.
 /// @throws bad_input
 std::vector<std::int64_t> integer_values(std::string_view text);
-}  // namespace photofinish::harness
+std::vector<double> real_values(std::string_view text);
+}  // namespace photofinish

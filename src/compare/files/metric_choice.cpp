@@ -1,0 +1,59 @@
+#include "compare/files/metric_choice.hpp"
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+namespace photofinish::compare {
+namespace {
+/// "GPU Time" and "gpu-time" are both "gpu_time".
+std::string folded(std::string name) {
+  for (char& c : name) {
+    c = c == ' ' || c == '-' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  }
+  return name;
+}
+
+std::vector<const results::metric*> recorded_metrics(const std::vector<file_suite>& suites) {
+  std::vector<const results::metric*> metrics;
+  for (const auto& suite : suites) {
+    for (const auto one : results::both_sides) {
+      for (const auto& file : suite.runs[one]) {
+        for (const auto& metric : file.metrics) metrics.push_back(&metric);
+      }
+    }
+  }
+  return metrics;
+}
+}  // namespace
+
+std::string metric_meant_by(const std::string& typed, const std::vector<file_suite>& suites) {
+  static const std::map<std::string, std::vector<std::string>> words{
+      {"cold", {"gpu_time"}},      {"gpu", {"gpu_time"}},
+      {"batch", {"batch_time"}},   {"cpu", {"cpu_time"}},
+      {"wall", {"wall_time"}},     {"bandwidth", {"byte_rate"}},
+      {"memory", {"peak_memory"}}, {"throughput", {"item_rate", "byte_rate"}}};
+  if (typed.empty()) return "";
+  const auto metrics = recorded_metrics(suites);
+  std::vector<std::string> names;
+  for (const auto* metric : metrics) {
+    if (metric->name == typed) return typed;
+    if (std::ranges::count(names, metric->name) == 0) names.push_back(metric->name);
+  }
+  const auto wanted = folded(typed);
+  for (const auto* metric : metrics) {
+    if (folded(metric->name) == wanted || std::ranges::count(metric->aliases, wanted, folded) > 0) {
+      return metric->name;
+    }
+  }
+  if (const auto word = words.find(wanted); word != words.end()) {
+    const auto found = std::ranges::find_first_of(word->second, names);
+    if (found != word->second.end()) return *found;
+  }
+  if (wanted == "time") return "";
+  throw bad_input("--metric: " + not_among("recorded metric", typed, names));
+}
+}  // namespace photofinish::compare

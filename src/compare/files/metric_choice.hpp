@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compare/files/suite.hpp"
+
+#include <string>
+#include <vector>
+
+namespace photofinish::compare {
+/// The name of the recorded metric that a user means by `typed`: its own name, a summary's tag or
+/// column, or a word such as "batch" or "memory". Empty for "time", each state's own.
+/// @throws bad_input listing those that the files have.
+std::string metric_meant_by(const std::string& typed, const std::vector<file_suite>& suites);
+}  // namespace photofinish::compare
