@@ -30,6 +30,7 @@ if(PHOTOFINISH_BUILD_PROGRAM)
   find_package(CLI11 2.1 REQUIRED)
   find_path(PHOTOFINISH_BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
   find_path(PHOTOFINISH_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+  find_path(PHOTOFINISH_RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 endif()
 
 set(PHOTOFINISH_HAS_HARNESS OFF)
