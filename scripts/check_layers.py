@@ -15,6 +15,7 @@ USES = {
     "nvml": ["results"],
     "device": ["support", "cuda"],
     "harness": ["device", "nvbench", "nvml", "protocol", "stats"],
+    "formats": ["results", "stats"],
     "compare": ["results", "stats"],
     "report": ["compare"],
     "repo": ["support"],
