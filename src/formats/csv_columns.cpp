@@ -80,14 +80,33 @@ void tag_by_next(std::vector<csv_summary>& summaries) {
     if (summary->tag != bookkeeping) next = summary->tag;
   }
 }
+
+/// A column "Noise" that follows no time is a user's own only if every time has its noise.
+void check_order(const sheet& table, const std::vector<csv_summary>& summaries) {
+  std::size_t means = 0;
+  std::size_t noises = 0;
+  for (const auto& summary : summaries) {
+    means += summary.tag == cpu_mean || summary.tag == gpu_mean ? 1 : 0;
+    noises += summary.tag.ends_with("/stdev/relative") ? 1 : 0;
+  }
+  if (means > 0 && noises == means) return;
+  for (std::size_t column = 0; column < summaries.size(); ++column) {
+    if (summaries[column].is_evident() || lower_case(summaries[column].name) != "noise") continue;
+    table.fail(table.header, column,
+               "it must follow 'GPU Time (sec)' or 'CPU Time (sec)'; keep the names and the order "
+               "of NVBench's columns");
+  }
+}
 }  // namespace
 
-std::vector<csv_summary> summaries_in(const sheet_row& header) {
+std::vector<csv_summary> summaries_in(const sheet& table) {
+  const auto& header = table.header;
   std::vector<csv_summary> summaries;
   summaries.reserve(header.cells.size());
   for (const auto& heading : header.cells) summaries.push_back(summary_of(heading));
   tag_by_previous(summaries);
   tag_by_next(summaries);
+  check_order(table, summaries);
   return summaries;
 }
 }  // namespace photofinish::formats

@@ -13,5 +13,6 @@ struct csv_summary {
 };
 
 /// One for each column, whatever it holds.
-std::vector<csv_summary> summaries_in(const sheet_row& header);
+/// @throws bad_input if a noise column has lost its time.
+std::vector<csv_summary> summaries_in(const sheet& table);
 }  // namespace photofinish::formats

@@ -27,7 +27,8 @@ row_name name_of(json_value row, const std::set<std::string, std::less<>>& all_n
   const row_name by_suffix{name.substr(0, cut), name.substr(std::min(cut + 1, name.size()))};
   if (const auto type = row["run_type"]; !type.is_null()) {
     const auto whole = row["run_name"].text_or_empty();
-    if (type.text() != "aggregate") return {.run = whole.empty() ? name : whole};
+    if (type.text() == "iteration") return {.run = whole.empty() ? name : whole};
+    if (type.text() != "aggregate") type.expected("iteration or aggregate");
     const auto aggregate = row["aggregate_name"].text_or_empty();
     return whole.empty() || aggregate.empty() ? by_suffix : row_name{whole, aggregate};
   }

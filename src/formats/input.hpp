@@ -7,7 +7,7 @@
 #include <string_view>
 
 namespace photofinish::formats {
-/// The bytes of a file or a pipe, followed by zeros, since the JSON parser reads 16 at a time.
+/// The bytes of a file or a pipe, followed by zeros, since the JSON parser reads several at a time.
 class input {
  public:
   /// @throws bad_input, naming the file, if it cannot be read or is over the limit.

@@ -1,26 +1,29 @@
 #include "formats/json_parser.hpp"
 
 #include "formats/input.hpp"
+#include "formats/json_stream.hpp"
 #include "formats/limits.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 
-#ifdef __SSE2__
-#define RAPIDJSON_SSE2
-#endif
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
 #include <array>
-#include <cstring>
+#include <utility>
+
+template <>
+inline void rapidjson::SkipWhitespace(photofinish::formats::json_stream& is) {
+  is.skip_whitespace();
+}
 
 namespace photofinish::formats {
 namespace {
 /// Turns RapidJSON's events into a tree. It stops the parser only at a limit.
 class tree_builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, tree_builder> {
  public:
-  tree_builder(parsed_json& result, const state_handler& on_state)
-      : m_result(result), m_tree(result.tree), m_on_state(on_state) {}
+  tree_builder(const json_stream& stream, parsed_json& result, const state_handler& on_state)
+      : m_stream(stream), m_result(result), m_tree(result.tree), m_on_state(on_state) {}
 
   bool is_too_deep() const { return m_depth == limits::nesting; }
 
@@ -28,16 +31,16 @@ class tree_builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, tree
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
   bool Null() { return add_leaf(json_kind::null, ""); }
   bool Bool(bool value) { return add_leaf(json_kind::boolean, value ? "true" : "false"); }
-  bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
-    if (size > 0 && text[size - 1] > '9') m_result.has_non_finite = true;
-    return add_leaf(json_kind::number, {text, size});
+  bool RawNumber(const char* /*text*/, unsigned size, bool /*copy*/) {
+    const auto text = m_stream.last(size);
+    if (text.back() > '9') m_result.has_non_finite = true;
+    return add_leaf(json_kind::number, text);
   }
-  bool String(const char* text, unsigned size, bool /*copy*/) {
-    return add_leaf(json_kind::string, {text, size});
+  bool String(const char* /*text*/, unsigned /*size*/, bool /*copy*/) {
+    return add_leaf(json_kind::string, last_string());
   }
-  bool Key(const char* text, unsigned size, bool /*copy*/) {
-    store({text, size});
-    m_key_size = size;
+  bool Key(const char* /*text*/, unsigned /*size*/, bool /*copy*/) {
+    m_key = last_string();
     return true;
   }
   bool StartObject() { return open(json_kind::object); }
@@ -47,36 +50,32 @@ class tree_builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, tree
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
+  static constexpr std::size_t state_depth = 4;
+
   std::uint32_t next_index() const { return static_cast<std::uint32_t>(m_tree.nodes.size()); }
 
-  void store(std::string_view text) {
-    auto& characters = m_tree.characters;
-    if (m_used + text.size() >= characters.size()) {
-      characters.resize(std::min(2 * (m_used + text.size()) + 1, limits::bytes + 1));
-    }
-    std::memcpy(&characters[m_used], text.data(), text.size());
-    m_used += static_cast<std::uint32_t>(text.size());
+  std::string_view last_string() {
+    if (m_stream.escaped_part().empty()) return m_stream.plain_part();
+    return m_tree.decoded.emplace_back(m_stream.plain_part()).append(m_stream.escaped_part());
   }
 
-  bool add(json_kind kind, std::size_t size, std::uint32_t end) {
+  bool add(json_kind kind, std::string_view text, std::uint32_t end) {
     if (m_depth > 0) ++m_tree.nodes[m_open[m_depth - 1]].size;
-    m_tree.nodes.emplace_back() = {.start = m_used - m_key_size,
-                                   .key_size = m_key_size,
-                                   .size = static_cast<std::uint32_t>(size),
+    const auto key = std::exchange(m_key, {});
+    m_tree.nodes.emplace_back() = {.key = key.data(),
+                                   .text = text.data(),
+                                   .key_size = static_cast<std::uint32_t>(key.size()),
+                                   .size = static_cast<std::uint32_t>(text.size()),
                                    .end = end,
                                    .kind = kind};
-    m_key_size = 0;
     return m_tree.nodes.size() <= limits::values;
   }
 
-  bool add_leaf(json_kind kind, std::string_view text) {
-    if (!add(kind, text.size(), next_index() + 1)) return false;
-    store(text);
-    return true;
-  }
+  bool add_leaf(json_kind kind, std::string_view text) { return add(kind, text, next_index() + 1); }
 
   bool open(json_kind kind) {
-    if (is_too_deep() || !add(kind, 0, json_tree::none)) return false;
+    if (is_too_deep() || !add(kind, {}, json_tree::none)) return false;
+    if (m_depth == state_depth) m_decoded_before_state = m_tree.decoded.size();
     m_open[m_depth++] = next_index() - 1;
     return true;
   }
@@ -85,31 +84,32 @@ class tree_builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, tree
     const auto index = m_open[--m_depth];
     m_tree.nodes[index].end = next_index();
     const auto key_at = [&](std::size_t depth) { return json_value(m_tree, m_open[depth]).key(); };
-    if (m_depth == 4 && key_at(3) == "states" && key_at(1) == "benchmarks") {
+    if (m_depth == state_depth && key_at(3) == "states" && key_at(1) == "benchmarks") {
       m_on_state(json_value(m_tree, index), m_tree.nodes[m_open[1]].size - 1);
-      m_used = m_tree.nodes[index].start;
+      m_tree.decoded.resize(m_decoded_before_state);
       m_tree.nodes.resize(index);
     }
     return true;
   }
 
+  const json_stream& m_stream;
   parsed_json& m_result;
   json_tree& m_tree;
   const state_handler& m_on_state;
   std::array<std::uint32_t, limits::nesting> m_open{};
   std::size_t m_depth = 0;
-  std::uint32_t m_used = 0;  // of the tree's characters
-  std::uint32_t m_key_size = 0;
+  std::size_t m_decoded_before_state = 0;
+  std::string_view m_key;  // of the value that comes next
 };
 }  // namespace
 
 parsed_json parse_json(std::string_view text, std::size_t start, const state_handler& on_state) {
   // Numbers stay text: most are never needed, and std::from_chars rounds the rest correctly.
-  constexpr unsigned flags = rapidjson::kParseStopWhenDoneFlag | rapidjson::kParseNanAndInfFlag |
-                             rapidjson::kParseNumbersAsStringsFlag;
+  constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseStopWhenDoneFlag |
+                             rapidjson::kParseNanAndInfFlag | rapidjson::kParseNumbersAsStringsFlag;
   parsed_json result;
-  tree_builder builder(result, on_state);
-  rapidjson::StringStream stream(&text[start]);
+  json_stream stream(&text[start]);
+  tree_builder builder(stream, result, on_state);
   const auto outcome = rapidjson::Reader().Parse<flags>(stream, builder);
   result.end = start + (outcome.IsError() ? outcome.Offset() : stream.Tell());
   if (outcome.Code() == rapidjson::kParseErrorTermination) {

@@ -35,13 +35,9 @@ json_value json_value::operator[](std::string_view name) const {
   return missing;
 }
 
-std::string_view json_value::key() const {
-  return {m_tree->characters.data() + node().start, node().key_size};
-}
-
 std::string_view json_value::text() const {
   if (is_null() || kind() > json_kind::string) expected("a string");
-  return {m_tree->characters.data() + node().start + node().key_size, node().size};
+  return {node().text, node().size};
 }
 
 double json_value::number() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <limits>
 #include <optional>
 #include <string>
@@ -15,7 +16,8 @@ struct json_tree {
   static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
 
   struct node {
-    std::uint32_t start;  // in `characters`: the key, then the text
+    const char* key;
+    const char* text;
     std::uint32_t key_size;
     std::uint32_t size;  // of the text; of an array or object, its children so far
     std::uint32_t end;   // the node after its descendants; `none` while it is being parsed
@@ -23,7 +25,7 @@ struct json_tree {
   };
 
   std::vector<node> nodes;
-  std::vector<char> characters;
+  std::deque<std::string> decoded;  // strings with escapes; the others stay in the input
 };
 
 /// A value in a tree, or a key that is missing there, which counts as null.
@@ -41,7 +43,7 @@ class json_value {
   /// A member of an object or of null. The name must outlive the result.
   json_value operator[](std::string_view name) const;
   /// Under which its object holds it.
-  std::string_view key() const;
+  std::string_view key() const { return {node().key, node().key_size}; }
 
   /// A string, or a number or boolean as it was written.
   std::string_view text() const;

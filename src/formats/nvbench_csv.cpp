@@ -18,7 +18,7 @@ class csv_reader {
  public:
   explicit csv_reader(sheet table)
       : m_table(std::move(table)),
-        m_headings(summaries_in(m_table.header)),
+        m_headings(summaries_in(m_table)),
         m_uses(m_headings.size()),
         m_kinds(m_headings.size()),
         m_powers(m_headings.size()) {}
@@ -28,6 +28,7 @@ class csv_reader {
     check_widths();
     find_decimal_mark();
     assign_columns();
+    assign_by_skipped_states();
     m_out.file().warnings = find_axes(m_table, m_benchmark, m_device, m_uses);
     learn_summaries();
     for (const auto& row : m_table.rows) add_state(row);
@@ -78,7 +79,7 @@ class csv_reader {
     }
   }
 
-  /// Those whose heading, place or use by a skipped state leaves no doubt.
+  /// Those whose heading or place leaves no doubt.
   void assign_columns() {
     for (std::size_t column = 0; column < m_uses.size(); ++column) {
       const auto heading = m_table.header[column];
@@ -93,11 +94,26 @@ class csv_reader {
       if (column) m_uses[*column] = column_use::other;
     }
     assign_powers();
+  }
+
+  /// A skipped state has axes and no summaries. But an axis that every state has comes before
+  /// "Skipped", so a full column after it is somebody's remarks.
+  void assign_by_skipped_states() {
+    std::vector<std::size_t> filled(m_uses.size());
+    std::vector<bool> is_in_skipped(m_uses.size());
     for (const auto& row : m_table.rows) {
-      if (!is_skipped(row)) continue;
+      const bool skipped = is_skipped(row);
       for (std::size_t column = 0; column < width_of(row); ++column) {
-        if (m_uses[column] == column_use::other || row[column].empty()) continue;
-        if (m_headings[column].tag.empty()) m_uses[column] = column_use::axis;
+        if (row[column].empty()) continue;
+        ++filled[column];
+        if (skipped) is_in_skipped[column] = true;
+      }
+    }
+    for (std::size_t column = 0; column < m_uses.size(); ++column) {
+      const bool may_be_axis =
+          m_uses[column] != column_use::other && m_headings[column].tag.empty();
+      if (may_be_axis && is_in_skipped[column] && filled[column] < m_table.rows.size()) {
+        m_uses[column] = column_use::axis;
       }
     }
   }
@@ -141,8 +157,10 @@ class csv_reader {
     const auto word = lower_case(row[m_skipped]);
     if (word == "yes" || word == "true") return true;
     if (word == "no" || word == "false") return false;
-    m_table.fail(row, m_skipped,
-                 formatted("expected Yes or No, found {}. {}", in_quotes(word), comma_advice));
+    if (word.empty()) m_table.fail(row, m_skipped, "it is empty; remove rows that are no results");
+    m_table.fail(
+        row, m_skipped,
+        formatted("expected Yes or No, found {}. {}", in_quotes(row[m_skipped]), comma_advice));
   }
 
   /// Nothing for text.
@@ -183,6 +201,12 @@ class csv_reader {
     if (value == 0 && is_needed && m_headings[column].hint == "duration") {
       m_table.fail(row, column,
                    in_quotes(row[column]) + " was rounded to zero; save it with all its decimals");
+    }
+    const bool is_count = kind.tag.ends_with("/sample_size");
+    if (value && is_count && *value != std::floor(*value)) {
+      m_table.fail(
+          row, column,
+          in_quotes(row[column]) + " is no count; save it without separators of thousands");
     }
     if (value) m_summaries.add(kind, *value);
   }
