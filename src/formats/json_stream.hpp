@@ -3,8 +3,8 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <string>
 #include <string_view>
+#include <vector>
 
 namespace photofinish::formats {
 /// An `input`'s text as a stream for RapidJSON's in-situ mode. Unlike RapidJSON's own streams it
@@ -23,7 +23,8 @@ class json_stream {
   /// Called after the opening quote of a string, and after a number.
   char* PutBegin() {
     const char* const start = m_next;
-    if (start[-1] == '"') skip_while_zero(special_characters);
+    if (start[-1] == '"')
+      m_next = first_marked(start, [](auto word) { return special_characters(word); });
     m_plain = {start, m_next};
     m_rest.clear();
     return nullptr;
@@ -32,10 +33,12 @@ class json_stream {
   std::size_t PutEnd(char* /*start*/) { return m_plain.size() + m_rest.size(); }
 
   void skip_whitespace() {
-    while (*m_next == ' ' || *m_next == '\n' || *m_next == '\r' || *m_next == '\t') {
-      ++m_next;
-      skip_while_zero([](std::uint64_t word) { return word ^ repeated(' '); });
+    const char* at = m_next;
+    if (*at == ' ') ++at;  // after a colon
+    while (*at <= ' ' && (*at == '\n' || *at == ' ' || *at == '\r' || *at == '\t')) {
+      at = first_marked(at + 1, [](std::uint64_t word) { return word ^ repeated(' '); });
     }
+    m_next = at;
   }
 
   /// The last string up to its first escape, and from there on, decoded.
@@ -55,21 +58,18 @@ class json_stream {
   }
 
   /// The zeros after the text stop this.
-  void skip_while_zero(auto marks_of) {
+  static const char* first_marked(const char* at, auto marks_of) {
     static_assert(std::endian::native == std::endian::little);
-    for (const char* at = m_next;; at += sizeof(std::uint64_t)) {
+    for (;; at += sizeof(std::uint64_t)) {
       std::uint64_t word = 0;
       std::memcpy(&word, at, sizeof word);
-      if (const std::uint64_t marks = marks_of(word)) {
-        m_next = at + std::countr_zero(marks) / 8;
-        return;
-      }
+      if (const std::uint64_t marks = marks_of(word)) return at + std::countr_zero(marks) / 8;
     }
   }
 
   const char* m_start;
   const char* m_next;
   std::string_view m_plain;
-  std::string m_rest;  // ends in the zero that RapidJSON adds
+  std::vector<char> m_rest;  // ends in the zero that RapidJSON adds
 };
 }  // namespace photofinish::formats
