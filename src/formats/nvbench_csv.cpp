@@ -77,6 +77,7 @@ class csv_reader {
         m_decimal_mark = mark;
       }
     }
+    if (m_decimal_mark == 0 && m_table.separator == ',') m_decimal_mark = '.';
   }
 
   /// Those whose heading or place leaves no doubt.

@@ -146,6 +146,7 @@ std::optional<sheet> find_sheet(std::string_view text, const std::vector<std::st
     for (const char separator :
          std::string_view(std::ranges::all_of(headings, mentions) ? ",;\t|" : "")) {
       sheet table{.header = row_splitter(line, separator, lines).next(),
+                  .separator = separator,
                   .ends_in_line_break = text.ends_with('\n') || text.ends_with('\r')};
       const auto has = [&](const std::string& heading) {
         return table.column(heading).has_value();

@@ -21,6 +21,7 @@ struct sheet_row {
 struct sheet {
   sheet_row header;
   std::vector<sheet_row> rows;  // without empty ones and repeats of the header
+  char separator = ',';
   bool ends_in_line_break = true;
 
   /// The first with this heading, which is in lower case.
