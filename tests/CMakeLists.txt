@@ -15,6 +15,8 @@ photofinish_add_tests(support process_test.cpp text_test.cpp)
 photofinish_add_tests(stats simulation_test.cpp stats_test.cpp)
 photofinish_add_tests(protocol protocol_test.cpp)
 photofinish_add_tests(compare files_test.cpp recorded_rounds_test.cpp state_tally_test.cpp)
+photofinish_add_tests(formats fuzz_target.cpp input_test.cpp nvbench_csv_test.cpp
+  nvbench_json_test.cpp other_tools_test.cpp public_samples_test.cpp)
 photofinish_add_tests(report report_test.cpp)
 photofinish_add_tests(workspace workspace_test.cpp)
 set_source_files_properties(stats/simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
@@ -24,6 +26,9 @@ set(PHOTOFINISH_SAMPLES_DIR ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH
 target_compile_definitions(compare_tests PRIVATE
   OWN_ROUNDS="${CMAKE_CURRENT_SOURCE_DIR}/data/rounds"
   SAMPLE_ROUNDS="${PHOTOFINISH_SAMPLES_DIR}/rounds")
+target_compile_definitions(formats_tests PRIVATE
+  OWN_RESULTS="${CMAKE_CURRENT_SOURCE_DIR}/data/results"
+  SAMPLE_RESULTS="${PHOTOFINISH_SAMPLES_DIR}")
 
 # What the end-to-end tests in e2e/ and gpu/ run.
 add_library(fake_nvml SHARED fixtures/fake_nvml.cpp)
