@@ -71,13 +71,14 @@ void tag_by_previous(std::vector<csv_summary>& summaries) {
 /// "Samples" counts those of the time after it, or the passes that hardware counters took.
 void tag_by_next(std::vector<csv_summary>& summaries) {
   std::string next;
-  for (auto summary = summaries.rbegin(); summary != summaries.rend(); ++summary) {
-    if (!summary->is_evident() && lower_case(summary->name) == "samples") {
-      if (next == cpu_mean || next == gpu_mean) summary->tag = cold_samples;
-      if (next == batch_mean) summary->tag = batch_samples;
-      if (next == cold_samples) summary->tag = bookkeeping;
+  for (auto column = summaries.size(); column-- > 0;) {
+    auto& summary = summaries[column];
+    if (!summary.is_evident() && lower_case(summary.name) == "samples") {
+      if (next == cpu_mean || next == gpu_mean) summary.tag = cold_samples;
+      if (next == batch_mean) summary.tag = batch_samples;
+      if (next == cold_samples) summary.tag = bookkeeping;
     }
-    if (summary->tag != bookkeeping) next = summary->tag;
+    if (summary.tag != bookkeeping) next = summary.tag;
   }
 }
 

@@ -64,6 +64,12 @@ std::uint64_t work_done(double rate, double seconds) {
   return work > 0 && work < 0x1p64 ? static_cast<std::uint64_t>(work) : 0;
 }
 
+std::optional<int> device_index(std::optional<double> number) {
+  if (number && *number >= 0 && *number <= std::numeric_limits<int>::max())
+    return static_cast<int>(*number);
+  return std::nullopt;
+}
+
 std::size_t file_builder::add_metric(results::metric metric) {
   const auto [entry, is_new] = m_metrics.try_emplace(metric.name, m_metrics.size());
   auto aliases = std::exchange(metric.aliases, {});

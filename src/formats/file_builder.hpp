@@ -20,6 +20,9 @@ reading reading_of(std::span<const double> values);
 /// The work that was done at that rate in that time; 0 if it makes no sense.
 std::uint64_t work_done(double rate, double seconds);
 
+/// Nothing unless the number can be one.
+std::optional<int> device_index(std::optional<double> number);
+
 /// Collects a file's states, one at a time, and keeps the promises of the model.
 class file_builder {
  public:

@@ -79,14 +79,15 @@ double units_per_second(json_value unit) {
 using columns = std::map<std::string_view, std::vector<double>>;
 
 void add_row(columns& values, json_value row) {
-  static const std::set<std::string_view> bookkeeping{"family_index", "per_family_instance_index",
-                                                      "repetitions",  "repetition_index",
-                                                      "threads",      "iterations"};
+  static const std::set<std::string_view> not_measured{"family_index", "per_family_instance_index",
+                                                       "repetitions",  "repetition_index",
+                                                       "threads",      "iterations"};
   const double scale = units_per_second(row["time_unit"]);
   if (const auto time = row["real_time"]; time.is_missing()) time.expected("a number");
   for (const auto member : row.members()) {
     const bool is_time = member.key() == "real_time" || member.key() == "cpu_time";
-    if (!is_time && (!member.is(json_kind::number) || bookkeeping.contains(member.key()))) continue;
+    if (!is_time && (!member.is(json_kind::number) || not_measured.contains(member.key())))
+      continue;
     const double value = member.optional_number().value_or(NAN) / (is_time ? scale : 1);
     if (std::isfinite(value)) values[member.key()].push_back(value);
   }

@@ -53,7 +53,7 @@ std::optional<double> json_value::optional_number() const {
 
 std::uint64_t json_value::count() const {
   const double value = optional_number().value_or(0);
-  if (!(value >= 0 && value < 0x1p64) || value != std::floor(value)) expected("a count");
+  if (value < 0 || value >= 0x1p64 || value != std::floor(value)) expected("a count");
   return static_cast<std::uint64_t>(value);
 }
 

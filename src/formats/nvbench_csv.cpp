@@ -214,11 +214,11 @@ class csv_reader {
 
   std::optional<int> device_of(const sheet_row& row) const {
     if (!m_device || row[*m_device].empty()) return std::nullopt;
-    const double index = number(row, *m_device).value_or(-1);
-    if (!(index >= 0 && index <= std::numeric_limits<int>::max())) {
+    const auto index = device_index(number(row, *m_device));
+    if (!index) {
       m_table.fail(row, *m_device, "expected a device's index, found " + in_quotes(row[*m_device]));
     }
-    return static_cast<int>(index);
+    return index;
   }
 
   void add_state(const sheet_row& row) {

@@ -33,12 +33,8 @@ std::vector<results::axis_value> axes_of(json_value values) {
   return axes;
 }
 
-/// Nothing for most of the junk that NVBench writes for a CPU-only state.
-std::optional<int> device_of(json_value id) {
-  const double index = id.optional_number().value_or(-1);
-  if (!(index >= 0 && index <= std::numeric_limits<int>::max())) return std::nullopt;
-  return static_cast<int>(index);
-}
+/// NVBench writes any number for a CPU-only state, so none is an error.
+std::optional<int> device_of(json_value id) { return device_index(id.optional_number()); }
 
 void end_early(results::state_run& run, json_value state) {
   run.ending.wrong_output = state["has_wrong_output"].flag();

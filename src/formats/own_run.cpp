@@ -1,6 +1,5 @@
 #include "formats/metrics.hpp"
 #include "formats/readers.hpp"
-#include "support/units.hpp"
 
 #include <cmath>
 
@@ -20,10 +19,10 @@ Enum named(json_value word, const char* (*name_of)(Enum)) {
   word.expected((name(0) + ", " + name(1) + " or " + name(2)).c_str());
 }
 
-int device_index(json_value place, std::string_view text) {
-  const auto index = parse_integer(text).value_or(-1);
-  if (index < 0 || index > std::numeric_limits<int>::max()) place.fail("not a device's index");
-  return static_cast<int>(index);
+int device_in(json_value place, std::string_view text) {
+  const auto index = device_index(parse_any_number(text));
+  if (!index) place.fail("not a device's index");
+  return *index;
 }
 
 results::state_id identity_of(json_value state) {
@@ -32,7 +31,7 @@ results::state_id identity_of(json_value state) {
     id.axes.push_back({std::string(axis.key()), std::string(axis.text())});
   }
   if (const auto device = state["device"]; !device.is_null()) {
-    id.device = device_index(device, device.text());
+    id.device = device_in(device, device.text());
   }
   return id;
 }
@@ -91,8 +90,7 @@ void add_figure(file_builder& out, json_value figure) {
 results::result_file read_own_run(json_value root, file_builder out) {
   auto& file = out.file();
   file.commit = root["commit"].text_or_empty();
-  for (const auto gpu : root["gpus"].members())
-    file.gpus[device_index(gpu, gpu.key())] = gpu.text();
+  for (const auto gpu : root["gpus"].members()) file.gpus[device_in(gpu, gpu.key())] = gpu.text();
   for (const auto fact : root["environment"].members()) {
     file.environment[std::string(fact.key())] = fact.text();
   }
