@@ -99,7 +99,9 @@ class axis_finder {
     if (!std::ranges::all_of(rows, [&](auto* row) { return (*row)[column] == cell; })) return false;
     if (!cell_number(cell, '.')) return true;
     const auto heading = m_table.header[column];
-    const bool is_axis = own_metric(heading).better == results::direction::unknown;
+    // A lone number may be a measured one, which as an axis would match no other run.
+    const bool is_axis =
+        rows.size() > 1 && own_metric(heading).better == results::direction::unknown;
     m_warnings.push_back(
         "column " + in_quotes(heading) + " was read as " +
         (is_axis ? "an axis, but may be a summary" : "a summary, but may be an axis") +

@@ -21,9 +21,13 @@ TEST(nvbench_csv, tells_axes_from_summaries_after_the_timings) {
 }
 
 TEST(nvbench_csv, warns_of_a_column_that_could_be_either) {
-  const auto file = read_text(header + "N\nfirst,0,G,No,1,\nsecond,0,G,No,2,8\n");
-  EXPECT_EQ(lines_of(file).at(1), "second N=8 @0: gpu_time=2");
-  EXPECT_THAT(file.warnings, ElementsAre(HasSubstr("column 'N' was read as an axis")));
+  const auto file = read_text(header +
+                              "N,Launches\nfirst,0,G,No,1,,\n"
+                              "same,0,G,No,2,8,\nsame,1,G,No,3,8,\nlone,0,G,No,4,,77\n");
+  EXPECT_EQ(lines_of(file).at(1), "same N=8 @0: gpu_time=2");
+  EXPECT_EQ(lines_of(file).at(3), "lone @0: gpu_time=4 Launches=77");
+  EXPECT_THAT(file.warnings, ElementsAre(HasSubstr("column 'N' was read as an axis"),
+                                         HasSubstr("column 'Launches' was read as a summary")));
 }
 
 TEST(nvbench_csv, reads_what_our_harness_adds) {
