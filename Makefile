@@ -50,7 +50,8 @@ gpu-check: test-build
 	build/gpu-bundle/run tests sanitizer
 
 bench: gpu-bundle
-	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate harness repeats compile crashes readers
+	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate \
+	  harness repeats compile crashes readers files
 
 clean:
 	rm -rf build

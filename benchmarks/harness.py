@@ -171,6 +171,7 @@ def run_crashes(setting: Setting) -> bool:
         f"{len(mine.figures)} in {mine.seconds:.1f} s, exit {mine.status}; "
         f"NVBench {len(theirs.figures)}, exit {theirs.status}"
     )
+    print()  # NVBench leaves its last line open
     met = len(mine.figures) == 4 and mine.status == 1
     return report("sound states delivered around three faults", measured, "4, exit 1", met)
 

@@ -34,7 +34,9 @@ def reachable(layer: str) -> set[str]:
 
 
 def layer_of(header: str) -> str:
-    return "cuda" if header.startswith(("cuda", "cupti", "nvtx")) else header.split("/")[0]
+    if header.startswith(("cuda", "cupti", "nvtx")):
+        return "cuda"
+    return header.split("/")[0] if "/" in header else "standard library"
 
 
 def violations(root: Path) -> list[str]:

@@ -30,6 +30,9 @@ enum class status {
 };
 const char* name(status of);
 
+/// What comes after this in a reason is a shell command.
+inline constexpr std::string_view command_follows = "settle it with: ";
+
 struct change {
   double delta = 0;
   double low = 0;

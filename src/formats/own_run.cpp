@@ -69,8 +69,11 @@ void add_time(file_builder& out, json_value state) {
   }
   auto time = spread_of(rounds);
   time.value = state["mean"].optional_number().value_or(NAN);
-  if (const auto stated = state["deviation"].optional_number()) time.deviation = stated;
-  if (const auto stated = state["samples"].count()) time.samples = stated;
+  const auto deviation = state["deviation"].optional_number();
+  if (const auto samples = state["samples"].count(); samples > 0 || deviation) {
+    time.deviation = deviation;
+    time.samples = samples;
+  }
   out.add_figure(time_metric(metric_name(out.state().timer)), time);
   if (out.wants_samples()) out.state().rounds = std::move(rounds);
 }

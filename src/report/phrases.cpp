@@ -6,10 +6,21 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 namespace photofinish::report {
 using compare::status;
+
+namespace {
+bool only_follows_the_time(const compare::measure& metric, std::optional<double> delta,
+                           const compare::state_comparison& state) {
+  if (!delta || !state.delta || !state.is_timed() || !state.is_change()) return false;
+  const auto is_one = [](double ratio) { return std::abs(ratio - 1) < 0.005; };
+  if (metric.unit == "s") return is_one((1 + *delta) / (1 + *state.delta));
+  return metric.unit.ends_with("/s") && is_one((1 + *delta) * (1 + *state.delta));
+}
+}  // namespace
 
 std::string tally_phrase(const compare::comparison& result) {
   std::vector<std::string> parts;
@@ -24,7 +35,6 @@ std::string tally_phrase(const compare::comparison& result) {
 }
 
 std::string side_phrase(const compare::side_description& side) {
-  if (!side.machine.empty()) return formatted("{} ({})", side.label, side.machine);
   if (side.sha.empty()) return side.label;
   const auto commit = side.sha.substr(0, 10) + (side.uncommitted_hash.empty() ? "" : " + edits");
   return side.sha.starts_with(side.label) ? commit : formatted("{} ({})", side.label, commit);
@@ -93,6 +103,7 @@ std::string tail_phrase(const compare::state_comparison& state) {
 std::string others_phrase(const compare::state_comparison& state) {
   std::vector<std::string> parts;
   for (const auto& [metric, value, delta] : state.others) {
+    if (only_follows_the_time(metric, delta, state)) continue;
     std::vector<std::string> remarks;
     if (delta) remarks.push_back(format_change(*delta));
     if (metric.better != results::direction::unknown) {

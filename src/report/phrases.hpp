@@ -32,6 +32,7 @@ std::string time_phrase(std::optional<double> seconds);
 std::string change_phrase(const compare::state_comparison& state);
 std::string interval_phrase(const compare::state_comparison& state);
 std::string tail_phrase(const compare::state_comparison& state);
+/// Leaves out what only follows the state's own time.
 /// "also peak memory 1.00 MiB to 2.00 MiB (+100.0%, worse)"
 std::string others_phrase(const compare::state_comparison& state);
 std::string hidden_phrase(const compare::comparison& result);

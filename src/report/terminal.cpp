@@ -9,6 +9,7 @@
 #include <array>
 #include <cctype>
 #include <numeric>
+#include <utility>
 
 namespace photofinish::report {
 namespace {
@@ -45,6 +46,8 @@ class view {
     const auto bottom = footer();
     append(all, body(screen_lines - std::min(screen_lines, all.size() + bottom.size())));
     append(all, bottom);
+    // The top has scrolled away.
+    if (all.size() > screen_lines && !m_one_screen) append(all, verdict_lines());
     return join(all, "\n") + "\n";
   }
 
@@ -59,7 +62,26 @@ class view {
     return parts;
   }
 
-  lines header() const {
+  /// A command breaks between its flags, so that it can still be pasted.
+  lines reason_lines(const std::string& indent, const std::string& reason) const {
+    const auto lead = reason.find(compare::command_follows);
+    if (lead == std::string::npos || m_one_screen) return labelled(indent, reason);
+    const auto start = lead + compare::command_follows.size();
+    auto text = labelled(indent, reason.substr(0, start));
+    text.push_back(indent);
+    for (auto rest = printable(reason.substr(start)); !rest.empty();) {
+      const auto part = rest.substr(0, rest.find(" -a ", 1));
+      if (text.back() != indent && display_width(text.back() + part) + 2 > m_screen.columns) {
+        text.back() += " \\";
+        text.push_back(indent + " ");
+      }
+      text.back() += part;
+      rest.erase(0, part.size());
+    }
+    return text;
+  }
+
+  lines verdict_lines() const {
     const auto& result = *m_result;
     std::string verdict = name(result.verdict());
     std::ranges::transform(verdict, verdict.begin(), ::toupper);
@@ -67,6 +89,12 @@ class view {
                                  tone::doubtful}[static_cast<std::size_t>(result.verdict())];
     lines top = labelled(verdict + "  ", tally_phrase(result));
     top[0].replace(0, verdict.size(), emphasised(verdict, mood, m_screen));
+    return top;
+  }
+
+  lines header() const {
+    const auto& result = *m_result;
+    auto top = verdict_lines();
     if (!result.unfinished.empty()) {
       append(top, labelled("Not finished: ", split(result.unfinished, '\n').front()));
     }
@@ -74,6 +102,11 @@ class view {
       top.push_back(padded(name(one), 8, alignment::left) +
                     shortened(printable(side_phrase(result.sides[one])), m_screen.columns - 8));
     }
+    const auto& [base, target] = result.sides;
+    const bool one_machine =
+        target.machine.empty() || base.machine.empty() || base.machine == target.machine;
+    append(top, labelled("ran on  ", one_machine ? std::max(base.machine, target.machine)
+                                                 : base.machine + "; then " + target.machine));
     if (result.rounds() > 0) {
       top.push_back(shortened(
           formatted("raced   {} in {} on {}, threshold {}", counted(result.rounds(), "round"),
@@ -146,6 +179,10 @@ class view {
     const auto room = fit(rows);
     std::vector<lines> names;
     for (auto& row : rows.rows) {
+      if (!m_one_screen && row[2].empty() && row[3].empty()) {
+        names.push_back({"", std::exchange(row[1], "")});  // no figures are in its way
+        continue;
+      }
       auto& parts = names.emplace_back(m_one_screen ? lines{} : wrapped(row[1], room));
       if (parts.empty() || display_width(parts[0]) > room) {
         parts = {shortened(row[1], room)};
@@ -154,18 +191,28 @@ class view {
       row[1] = parts[0];
     }
     const auto plain = rows.plain_lines(2);
-    const std::string margin(rows.column_widths()[0] + 4, ' ');
+    const auto status_width = rows.column_widths()[0] + 2;
+    const std::string margin(status_width + 2, ' ');
+    std::size_t sharing = 0;
 
     lines text{"", plain[0]};
     for (std::size_t i = 0; i < states.size(); ++i) {
       const auto& state = *states[i];
       const auto& word = rows.rows[i][0];
-      text.push_back(emphasised(word, tone_of(state), m_screen) + plain[i + 1].substr(word.size()));
-      append(text, labelled(margin, join({names[i].begin() + 1, names[i].end()}, " ")));
+      const auto rest_of_name = join({names[i].begin() + 1, names[i].end()}, " ");
+      auto row = labelled(
+          names[i][0].empty() ? padded(word, status_width, alignment::left) : margin, rest_of_name);
+      if (!names[i][0].empty() || row.empty()) row.insert(row.begin(), plain[i + 1]);
+      row[0].replace(0, word.size(), emphasised(word, tone_of(state), m_screen));
+      append(text, row);
       // A run of states with one reason gives it once, after the last.
       const auto indent = m_one_screen ? "  " : margin;
+      ++sharing;
       if (i + 1 == states.size() || states[i + 1]->reason != state.reason) {
-        append(text, labelled(indent, state.reason));
+        const bool says_count = sharing > 1 && !m_one_screen && !state.reason.empty();
+        append(text, reason_lines(indent, (says_count ? formatted("these {}, ", sharing) : "") +
+                                              state.reason));
+        sharing = 0;
       }
       append(text, labelled(indent, tail_phrase(state)));
       append(text, labelled(indent, others_phrase(state)));
@@ -177,6 +224,10 @@ class view {
   lines body(std::size_t room) const {
     auto states = m_result->by_importance();
     std::erase_if(states, [&](const auto* state) { return m_result->hides(*state); });
+    const auto skipped = std::ranges::find(states, status::skipped, &state_comparison::status);
+    const auto after_skipped = std::find_if(
+        skipped, states.end(), [](const auto* state) { return state->status != status::skipped; });
+    std::ranges::stable_sort(skipped, after_skipped, {}, &state_comparison::reason);
     const auto hidden = labelled("", hidden_phrase(*m_result));
     if (m_lists_all || states.size() < room) {
       auto all = state_lines(states);

@@ -2,6 +2,7 @@
 
 #include "support/process.hpp"
 #include "support/text.hpp"
+#include "support/units.hpp"
 
 #include <sys/ioctl.h>
 
@@ -14,6 +15,8 @@ terminal terminal_at(int file) {
   found.has_colour = found.is_terminal && environment_variable("NO_COLOR").empty();
   winsize size{};
   if (::ioctl(file, TIOCGWINSZ, &size) == 0 && size.ws_col >= 40) found.columns = size.ws_col;
+  const auto asked = parse_integer(environment_variable("COLUMNS")).value_or(0);
+  if (asked >= 40 && asked <= 10'000) found.columns = static_cast<std::size_t>(asked);
   return found;
 }
 

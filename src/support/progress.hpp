@@ -21,9 +21,9 @@ namespace photofinish {
 struct terminal {
   bool is_terminal = false;
   bool has_colour = false;
-  std::size_t columns = 100;
+  std::size_t columns = 80;
 };
 
-/// What is behind a file descriptor. Colour respects NO_COLOR.
+/// What is behind a file descriptor. Colour respects NO_COLOR, and the width COLUMNS.
 terminal terminal_at(int file);
 }  // namespace photofinish

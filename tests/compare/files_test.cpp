@@ -165,8 +165,8 @@ TEST(Files, EachMetricHasItsGoodDirection) {
   EXPECT_TRUE(throws_saying<bad_input>("item_rate", [&] { by("batch"); }));
 
   const auto state = by("").states[0];
-  ASSERT_EQ(state.others.size(), 2) << "the rate only mirrors the time";
-  EXPECT_EQ(state.others[0].metric.name, "peak_memory");
+  ASSERT_EQ(state.others.size(), 3);
+  EXPECT_EQ(state.others[1].metric.name, "peak_memory");
 }
 
 TEST(Files, ValuesOfZeroHaveNoRatio) {

@@ -27,7 +27,8 @@ def changes(gpus):
 
 
 def test_each_flag_acts_on_the_latest_devices_and_runs_no_benchmark(gpus):
-    result = run(FIXTURE, *"--pm 1 -d 0 --lgc max -d 1 --lgc tdp --lgc reset --pm 0".split())
+    flags = "--pm 1 -d 0 --lgc max -d 1 --lgc tdp --lgc reset --pm 0"
+    result = run(FIXTURE, *flags.split())
     assert result.returncode == 0, result.stderr
     assert "# Benchmark Results" not in result.stdout
     assert changes(gpus) == [

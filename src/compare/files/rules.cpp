@@ -90,6 +90,7 @@ ruling judge::by_drift(const estimate& base, const estimate& target, double size
   const double plain = std::abs(result.interval ? result.interval->delta : size);
   const double smallest = m_settings.smallest_change();
   const double near = m_settings.threshold.value_or(std::max(smallest, result.allowance / 2));
+  result.threshold = near;
   if (moved > half_width && plain >= smallest) {
     result.found = size > 0 ? rose : fell;
   } else if (const double own = quantile(0.025, freedom) * error; plain >= near && moved > own) {
@@ -103,7 +104,7 @@ ruling judge::by_drift(const estimate& base, const estimate& target, double size
 ruling judge::operator()(const estimate& base, const estimate& target) {
   const double size = signed_size(base.value, target.value);
   const double delta = (target.value - base.value) / std::abs(base.value);
-  ruling result;
+  ruling result{.threshold = m_settings.smallest_change()};
   if (m_settings.rule == rule::drift) {
     result = by_drift(base, target, size);
   } else if (std::abs(delta) >= m_settings.smallest_change() * (1 - 1e-12) &&

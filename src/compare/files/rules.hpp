@@ -24,6 +24,7 @@ struct ruling {
   std::optional<double> delta;  // none from a base of 0
   std::optional<change> interval;
   double allowance = 0;
+  double threshold = 0;  // below which it can be the same
 };
 
 /// Tells whether a value moved. All the states of one comparison share one judge.

@@ -109,11 +109,12 @@ std::string how_to_settle(const sighting& seen) {
   std::vector<std::string> words{"photofinish", "ab", "-b", seen.state->id.benchmark};
   for (const auto& axis : seen.state->id.axes)
     words.insert(words.end(), {"-a", axis.name + "=" + axis.value});
-  return "settle it with: " + shell_line(words);
+  return std::string(command_follows) + shell_line(words);
 }
 
 void apply(const ruling& found, state_comparison& verdict, const sighting& seen) {
   using enum ruling::outcome;
+  verdict.threshold = found.threshold;
   verdict.delta = found.delta;
   verdict.tested = found.interval;
   if (found.found == rose || found.found == fell) {
@@ -129,12 +130,6 @@ void apply(const ruling& found, state_comparison& verdict, const sighting& seen)
   }
 }
 
-/// A rate that only mirrors the time is no news.
-bool mirrors_time(const moved_metric& moved, const state_comparison& verdict) {
-  return moved.metric.unit.ends_with("/s") && verdict.is_timed() && moved.delta && verdict.delta &&
-         std::abs((1 + *moved.delta) * (1 + *verdict.delta) - 1) < 0.005;
-}
-
 void add_other_metrics(state_comparison& verdict, judge& rule, const matched_state& state) {
   const auto& seen = typical(state);
   for (const auto& figure : seen.state->figures) {
@@ -143,13 +138,11 @@ void add_other_metrics(state_comparison& verdict, judge& rule, const matched_sta
     const auto [base, target] = estimates_of(state, metric.name);
     if (!base || !target || base->value == target->value) continue;
     const auto found = rule(*base, *target);
-    moved_metric moved{
-        .metric = {.name = metric.name, .unit = metric.unit, .better = metric.better},
-        .value = {.base = base->value, .target = target->value},
-        .delta = found.delta};
-    const bool changed =
-        found.found == ruling::outcome::rose || found.found == ruling::outcome::fell;
-    if (changed && !mirrors_time(moved, verdict)) verdict.others.push_back(std::move(moved));
+    if (found.found != ruling::outcome::rose && found.found != ruling::outcome::fell) continue;
+    verdict.others.push_back(
+        {.metric = {.name = metric.name, .unit = metric.unit, .better = metric.better},
+         .value = {.base = base->value, .target = target->value},
+         .delta = found.delta});
   }
 }
 }  // namespace
