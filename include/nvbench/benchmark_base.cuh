@@ -64,6 +64,8 @@ struct benchmark_base : detail::has_settings<benchmark_base&> {
   benchmark_base& set_collects_peak_memory(bool enabled) { return assign(m_peak_memory, enabled); }
   bool get_collects_peak_memory() const { return m_peak_memory; }
 
+  benchmark_base& set_deadline(float64_t seconds) { return assign(m_settings.deadline, seconds); }
+
   /// A CPU-only benchmark has no devices, and runs without a GPU.
   benchmark_base& set_is_cpu_only(bool cpu_only) { return assign(m_cpu_only, cpu_only); }
   bool get_is_cpu_only() const { return m_cpu_only; }

@@ -166,8 +166,18 @@ class view {
     return std::max<std::size_t>(room_for_names(), 12);
   }
 
-  lines state_lines(const state_list& states) const {
-    if (states.empty()) return {};
+  /// Cuts a row's name to its room. Where there is no report to turn to, returns the rest of it.
+  std::string cut_name(std::vector<std::string>& row, std::size_t room) const {
+    const auto whole = std::exchange(row[1], shortened(row[1], room));
+    if (m_one_screen || row[1] == whole) return "";
+    const auto parts = wrapped(whole, room);
+    if (parts.empty() || display_width(parts[0]) > room) return whole;
+    row[1] = parts[0];
+    return join({parts.begin() + 1, parts.end()}, " ");
+  }
+
+  /// The headings, then each state's lines.
+  std::vector<lines> table_lines(const state_list& states) const {
     table rows{.headings = {"", "state", "base", "target", "change", "interval"}};
     for (const auto* state : states) {
       rows.rows.push_back({status_phrase(state->status), printable(m_name(*state)),
@@ -175,38 +185,38 @@ class view {
                            value_phrase(state->value.target, state->metric.unit),
                            change_phrase(*state), interval_phrase(*state)});
     }
-    // Where there is no report to turn to, a long name goes on over further lines.
     const auto room = fit(rows);
-    std::vector<lines> names;
+    const auto status_width = rows.column_widths()[0] + 2;
+    std::vector<lines> text(1);
+    std::vector<bool> has_figures;
     for (auto& row : rows.rows) {
-      if (!m_one_screen && row[2].empty() && row[3].empty()) {
-        names.push_back({"", std::exchange(row[1], "")});  // no figures are in its way
-        continue;
-      }
-      auto& parts = names.emplace_back(m_one_screen ? lines{} : wrapped(row[1], room));
-      if (parts.empty() || display_width(parts[0]) > room) {
-        parts = {shortened(row[1], room)};
-        if (!m_one_screen) parts.push_back(row[1]);
-      }
-      row[1] = parts[0];
+      has_figures.push_back(m_one_screen || !row[2].empty() || !row[3].empty() || row[1].empty());
+      text.push_back(
+          has_figures.back()
+              ? labelled(std::string(status_width + 2, ' '), cut_name(row, room))
+              : labelled(padded(row[0], status_width, alignment::left), std::exchange(row[1], "")));
     }
     const auto plain = rows.plain_lines(2);
-    const auto status_width = rows.column_widths()[0] + 2;
-    const std::string margin(status_width + 2, ' ');
-    std::size_t sharing = 0;
+    text[0] = {plain[0]};
+    for (std::size_t i = 0; i < states.size(); ++i) {
+      auto& own = text[i + 1];
+      if (has_figures[i] || own.empty()) own.insert(own.begin(), plain[i + 1]);
+      const auto& word = rows.rows[i][0];
+      own[0].replace(0, word.size(), emphasised(word, tone_of(*states[i]), m_screen));
+    }
+    return text;
+  }
 
-    lines text{"", plain[0]};
+  lines state_lines(const state_list& states) const {
+    if (states.empty()) return {};
+    const auto rows = table_lines(states);
+    const std::string indent(m_one_screen ? 2 : rows[0][0].find("state") + 2, ' ');
+    lines text{"", rows[0][0]};
+    std::size_t sharing = 0;
     for (std::size_t i = 0; i < states.size(); ++i) {
       const auto& state = *states[i];
-      const auto& word = rows.rows[i][0];
-      const auto rest_of_name = join({names[i].begin() + 1, names[i].end()}, " ");
-      auto row = labelled(
-          names[i][0].empty() ? padded(word, status_width, alignment::left) : margin, rest_of_name);
-      if (!names[i][0].empty() || row.empty()) row.insert(row.begin(), plain[i + 1]);
-      row[0].replace(0, word.size(), emphasised(word, tone_of(state), m_screen));
-      append(text, row);
+      append(text, rows[i + 1]);
       // A run of states with one reason gives it once, after the last.
-      const auto indent = m_one_screen ? "  " : margin;
       ++sharing;
       if (i + 1 == states.size() || states[i + 1]->reason != state.reason) {
         const bool says_count = sharing > 1 && !m_one_screen && !state.reason.empty();

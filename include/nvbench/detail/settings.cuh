@@ -69,7 +69,6 @@ struct has_settings {
   float64_t get_timeout() const { return m_settings.timeout; }
 
   /// A state that goes this long without a launch or an end counts as hung, and fails.
-  Result set_deadline(float64_t seconds) { return assign(m_settings.deadline, seconds); }
   float64_t get_deadline() const { return m_settings.deadline; }
 
   /// A sample taken below this share of the default SM clock is retried; 0 keeps them all.

@@ -40,6 +40,7 @@ bool uses_several_devices(const result_file& file) {
 /// Drivers added the maker's name to the same cards.
 std::string gpus_of(const result_file& file) {
   std::vector<std::string> names;
+  names.reserve(file.gpus.size());
   for (const auto& [index, gpu] : file.gpus)
     names.push_back(gpu.starts_with("NVIDIA ") ? gpu.substr(7) : gpu);
   return join(names, " and ");

@@ -122,7 +122,7 @@ void state::digest_output(std::function<std::string()> text) {
 }
 
 void state::set_deadline(float64_t seconds) {
-  has_settings::set_deadline(seconds);
+  m_settings.deadline = seconds;
   if (m_session != nullptr) harness::announce_deadline(seconds);
 }
 

@@ -50,6 +50,7 @@ value_type literal_for(const nvbench::axis& axis, const std::string& text) {
     return exact ? value_type(*exact) : value_type(real_value(text));
   }
   std::vector<std::string> known;
+  known.reserve(axis.entries.size());
   for (const auto& entry : axis.entries) known.push_back(entry.input_string);
   if (std::ranges::count(known, text) == 0) throw bad_input(not_among("value", text, known));
   return text;

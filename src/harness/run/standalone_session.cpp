@@ -123,7 +123,7 @@ void standalone_session::run_batch(nvbench::state& state, gpu_sampler& source,
 
 void standalone_session::after_timing(nvbench::state& state, const gpu_work& work) {
   const auto& samples = state.get_samples().back();
-  if (m_peak_memory) summarize_peak_memory(state, *std::exchange(m_peak_memory, std::nullopt));
+  if (const auto bytes = std::exchange(m_peak_memory, {})) summarize_peak_memory(state, *bytes);
   if (state.get_disable_blocking_kernel()) return;  // a floor needs the blocker
 
   const int gpu = device::current_device();
