@@ -32,6 +32,7 @@ exit_code run(compare_options& options, const std::string& command) {
     throw bad_input("give BASE and TARGET, or for repeated runs --base FILE... --target FILE...");
   }
   if (options.output.plots_samples()) asked.samples = formats::samples::load;
+  asked.report = options.output.file;
   auto result = saved::compare_paths(asked);
   result.hide_below = options.hide_below;
   result.command = command;

@@ -78,6 +78,9 @@ std::vector<flag> output_flags(const std::shared_ptr<output_options>& options, o
 }
 
 void print(const compare::comparison& result, const output_options& options) {
+  if (options.format() == csv || !options.file.empty()) {
+    std::ranges::for_each(result.warnings, progress::warn);
+  }
   switch (options.format()) {
     case text:
       return deliver(report::terminal_view(result, screen_for(options), options.listing), options);
@@ -95,6 +98,7 @@ void print(const compare::calibration& result, const output_options& options) {
 }
 
 void print(const results::result_file& run, const output_options& options) {
+  if (options.format() == csv) std::ranges::for_each(run.warnings, progress::warn);
   deliver(options.format() == csv ? report::csv_view(run) : basic_view(run, options), options);
 }
 

@@ -22,7 +22,7 @@ subcommand show_command() {
             const auto samples =
                 output->plots_samples() ? formats::samples::load : formats::samples::leave;
             std::visit([&](const auto& content) { print(content, *output); },
-                       saved::open(*file, *filter, samples));
+                       saved::open(*file, *filter, samples, output->file));
             return exit_code::fine;
           }};
 }

@@ -12,6 +12,7 @@ namespace {
 int urgency(const state_comparison& state) {
   if (state.is_regression()) return state.is_broken() ? 0 : 1;
   if (state.leaves_race_unfinished || state.implausible) return 2;
+  if (state.is_skipped_by_both()) return 100;
   constexpr std::array rest{status::faster,     status::wrong_output, status::failed,
                             status::unresolved, status::only_base,    status::only_target,
                             status::skipped};
@@ -41,7 +42,11 @@ std::string race_method(double threshold) {
 }
 
 bool comparison::hides(const state_comparison& state) const {
-  return state.delta && std::abs(*state.delta) < hide_below;
+  const auto is_small = [&](std::optional<double> delta) {
+    return delta && std::abs(*delta) < hide_below;
+  };
+  return is_small(state.delta) && !state.implausible &&
+         std::ranges::all_of(state.others, is_small, &moved_metric::delta);
 }
 
 std::map<std::string, double> comparison::geometric_means() const {

@@ -93,6 +93,9 @@ struct state_comparison {
   bool is_broken() const { return status == status::failed || status == status::wrong_output; }
   /// Whether its value is a time that its bytes and elements can be divided by.
   bool is_timed() const { return metric.unit == "s" && metric.name.ends_with("_time"); }
+  bool is_skipped_by_both() const {
+    return status == status::skipped && !value.base && !value.target;
+  }
   bool was_judged() const { return tested.has_value(); }
   bool is_regression() const;
 

@@ -22,6 +22,10 @@ bool only_follows_the_time(const compare::measure& metric, std::optional<double>
 }
 }  // namespace
 
+bool moved_otherwise(const compare::state_comparison& state) {
+  return !state.is_change() && !state.others.empty();
+}
+
 std::string tally_phrase(const compare::comparison& result) {
   std::vector<std::string> parts;
   for (const auto kind :
@@ -31,7 +35,10 @@ std::string tally_phrase(const compare::comparison& result) {
       parts.push_back(formatted("{} {}", count, status_phrase(kind)));
     }
   }
-  return parts.empty() ? "no state was raced" : join(parts, ", ");
+  if (parts.empty()) return "no states";
+  const auto quietly = std::ranges::count_if(result.states, moved_otherwise);
+  return join(parts, ", ") +
+         (quietly > 0 ? formatted("; another metric moved in {}", quietly) : "");
 }
 
 std::string side_phrase(const compare::side_description& side) {
@@ -157,8 +164,11 @@ std::string state_phrase(const std::string& suite, const results::state_id& id, 
 
 std::string paragraph(const std::string& label, const std::string& text, const terminal& screen) {
   std::string lines;
-  for (const auto& part : wrapped(printable(text), screen.columns - label.size())) {
-    lines += (lines.empty() ? label : std::string(label.size(), ' ')) + part + "\n";
+  const auto width = screen.columns - label.size();
+  for (const auto& words : wrapped(printable(text), width)) {
+    for (const auto& part : cut_into_lines(words, width)) {
+      lines += (lines.empty() ? label : std::string(label.size(), ' ')) + part + "\n";
+    }
   }
   return lines;
 }

@@ -8,6 +8,9 @@
 
 /// Wording that the views share. All of it is plain text, for each view to escape.
 namespace photofinish::report {
+/// Its status shows no change, but another of its metrics has one.
+bool moved_otherwise(const compare::state_comparison& state);
+
 /// "3 slower, 4 faster, 17 same"
 std::string tally_phrase(const compare::comparison& result);
 

@@ -54,40 +54,44 @@ table measured_states(const result_file& run) {
   return rows.finish();
 }
 
-/// Returns the headings that had to go.
-std::vector<std::string> fit(table& rows, std::size_t columns) {
+/// Drops the last columns until the rest fit, and names them. A name that is still too long takes
+/// a line of its own.
+std::string fitted(table rows, const terminal& screen) {
   constexpr std::size_t always_kept = 3;
   auto widths = rows.column_widths();
   const auto others = [&] {
     return std::accumulate(widths.begin() + 1, widths.end(), 2 * (widths.size() - 1));
   };
-  while (widths.size() > always_kept && widths[0] + others() > columns) widths.pop_back();
-  std::vector<std::string> dropped(rows.headings.begin() + std::ssize(widths), rows.headings.end());
+  if (widths[0] > screen.columns * 5 / 8) widths[0] = rows.headings[0].size();
+  while (widths.size() > always_kept && widths[0] + others() > screen.columns) widths.pop_back();
+  const auto dropped =
+      join({rows.headings.begin() + std::ssize(widths), rows.headings.end()}, ", ");
   rows.headings.resize(widths.size());
+  std::vector<std::string> long_names(1);
   for (auto& row : rows.rows) {
     row.resize(widths.size());
-    row[0] = shortened(row[0], std::max<std::size_t>(12, columns - std::min(columns, others())));
+    long_names.push_back(display_width(row[0]) > widths[0] ? std::exchange(row[0], "") : "");
   }
-  return dropped;
+  std::string text;
+  const auto lines = rows.plain_lines(1);
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    text += paragraph("", long_names[i], screen) + lines[i] + "\n";
+  return dropped.empty() ? text : text + "\n" + paragraph("Also recorded: ", dropped, screen);
 }
 }  // namespace
 
 std::string terminal_view(const result_file& run, const terminal& screen) {
   std::string text = paragraph("", run.path, screen) + paragraph("", summary_of(run), screen);
   for (const auto& warning : run.warnings) text += paragraph("Warning: ", warning, screen);
-  if (auto rows = measured_states(run); !rows.rows.empty()) {
-    const auto dropped = fit(rows, screen.columns);
-    text += "\n" + join(rows.plain_lines(1), "\n") + "\n";
-    if (!dropped.empty()) text += "\n" + paragraph("Also recorded: ", join(dropped, ", "), screen);
-  }
+  if (const auto rows = measured_states(run); !rows.rows.empty())
+    text += "\n" + fitted(rows, screen);
   const char* gap = "\n";
   for (const auto& state : run.states) {
+    const auto& reason = state.ending.reason;
     if (state.ending.status == state_status::measured) continue;
     text += std::exchange(gap, "") +
             paragraph(padded(name(state.ending.status), 9, alignment::left),
-                      label_of(run, state) +
-                          (state.ending.reason.empty() ? "" : ": " + state.ending.reason),
-                      screen);
+                      label_of(run, state) + (reason.empty() ? "" : ": " + reason), screen);
   }
   return text;
 }

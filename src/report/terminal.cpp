@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -151,29 +152,22 @@ class view {
     return bottom;
   }
 
-  /// Narrows the table to the screen, by dropping the intervals if it must. Returns the names'
-  /// room.
+  /// The room that the screen leaves for names. On one screen, the intervals go if it is too
+  /// little.
   std::size_t fit(table& rows) const {
     const auto room_for_names = [&] {
       const auto widths = rows.column_widths();
       const auto others = std::accumulate(widths.begin(), widths.end(), 2 * (widths.size() - 1));
       return m_screen.columns - std::min(m_screen.columns, others - widths[1]);
     };
-    if (room_for_names() < std::min(narrowest_name, rows.column_widths()[1])) {
+    const auto least = m_one_screen ? std::min(narrowest_name, rows.column_widths()[1]) : 5;
+    const bool no_intervals =
+        std::ranges::all_of(rows.rows, [](const auto& row) { return row.back().empty(); });
+    if (no_intervals || room_for_names() < least) {
       rows.headings.pop_back();
       for (auto& row : rows.rows) row.pop_back();
     }
-    return std::max<std::size_t>(room_for_names(), 12);
-  }
-
-  /// Cuts a row's name to its room. Where there is no report to turn to, returns the rest of it.
-  std::string cut_name(std::vector<std::string>& row, std::size_t room) const {
-    const auto whole = std::exchange(row[1], shortened(row[1], room));
-    if (m_one_screen || row[1] == whole) return "";
-    const auto parts = wrapped(whole, room);
-    if (parts.empty() || display_width(parts[0]) > room) return whole;
-    row[1] = parts[0];
-    return join({parts.begin() + 1, parts.end()}, " ");
+    return std::max<std::size_t>(room_for_names(), m_one_screen ? 12 : 5);
   }
 
   /// The headings, then each state's lines.
@@ -188,19 +182,22 @@ class view {
     const auto room = fit(rows);
     const auto status_width = rows.column_widths()[0] + 2;
     std::vector<lines> text(1);
-    std::vector<bool> has_figures;
     for (auto& row : rows.rows) {
-      has_figures.push_back(m_one_screen || !row[2].empty() || !row[3].empty() || row[1].empty());
-      text.push_back(
-          has_figures.back()
-              ? labelled(std::string(status_width + 2, ' '), cut_name(row, room))
-              : labelled(padded(row[0], status_width, alignment::left), std::exchange(row[1], "")));
+      if (m_one_screen) row[1] = shortened(row[1], room);
+      // With no report to turn to, a long name stays whole, above its figures.
+      const bool is_long = display_width(row[1]) > room;
+      text.push_back(labelled(padded(row[0], status_width, alignment::left),
+                              is_long ? std::exchange(row[1], "") : ""));
     }
     const auto plain = rows.plain_lines(2);
     text[0] = {plain[0]};
     for (std::size_t i = 0; i < states.size(); ++i) {
       auto& own = text[i + 1];
-      if (has_figures[i] || own.empty()) own.insert(own.begin(), plain[i + 1]);
+      if (own.empty()) {
+        own = {plain[i + 1]};
+      } else if (plain[i + 1].size() > status_width) {
+        own.push_back(std::string(status_width, ' ') + plain[i + 1].substr(status_width));
+      }
       const auto& word = rows.rows[i][0];
       own[0].replace(0, word.size(), emphasised(word, tone_of(*states[i]), m_screen));
     }
@@ -234,10 +231,6 @@ class view {
   lines body(std::size_t room) const {
     auto states = m_result->by_importance();
     std::erase_if(states, [&](const auto* state) { return m_result->hides(*state); });
-    const auto skipped = std::ranges::find(states, status::skipped, &state_comparison::status);
-    const auto after_skipped = std::find_if(
-        skipped, states.end(), [](const auto* state) { return state->status != status::skipped; });
-    std::ranges::stable_sort(skipped, after_skipped, {}, &state_comparison::reason);
     const auto hidden = labelled("", hidden_phrase(*m_result));
     if (m_lists_all || states.size() < room) {
       auto all = state_lines(states);
@@ -248,10 +241,31 @@ class view {
       return state->status == status::same && !state->tail && state->others.empty();
     });
     if (m_one_screen) return as_many_as_fit(states, room);
+    const auto skips = shared_skips(states);
+    std::erase_if(states, [](const auto* state) { return state->is_skipped_by_both(); });
     auto text = state_lines(states);
-    if (plain > 0 && !states.empty())
-      text.push_back(formatted("and {} the same; --all lists them", plain));
+    if (!skips.empty()) text.emplace_back();
+    append(text, skips);
+    if (plain > 0 || !skips.empty())
+      append(text, {"", formatted("--all lists each of the {} states.", m_result->states.size())});
     append(text, hidden);
+    return text;
+  }
+
+  /// The states that both sides skipped, counted by benchmark and reason.
+  lines shared_skips(const state_list& states) const {
+    std::map<std::pair<std::string, std::string>, state_list> groups;
+    for (const auto* state : states) {
+      if (state->is_skipped_by_both())
+        groups[{state->id.benchmark, state->reason}].push_back(state);
+    }
+    lines text;
+    for (const auto& [key, members] : groups) {
+      const auto which = members.size() == 1
+                             ? m_name(*members[0])
+                             : formatted("{} states of {}", members.size(), key.first);
+      append(text, labelled("skipped  ", which + ", " + key.second));
+    }
     return text;
   }
 

@@ -1,6 +1,7 @@
 #include "results/run.hpp"
 
 #include "results/result_file.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -10,6 +11,10 @@
 
 namespace photofinish::results {
 std::string label(const axis_value& axis) {
+  // A range of floats reaches 0.3 as 0.30000000000000004.
+  if (axis.value.size() > 16 && axis.value.find('.') != std::string::npos) {
+    if (const auto real = parse_number(axis.value)) return formatted("{:.14g}", *real);
+  }
   const auto number = parse_integer(axis.value).value_or(0);
   const auto bits = static_cast<std::uint64_t>(number);
   if (number < 4096 || !std::has_single_bit(bits)) return axis.value;

@@ -11,6 +11,9 @@
 
 namespace photofinish::saved {
 namespace {
+// Reports show the device as if it were one.
+constexpr const char* device_axis = "Device";
+
 /// Files do not say an axis's type, so what reads as numbers also matches as numbers.
 std::vector<double> numbers_in(const axis_spec& spec) {
   std::vector<double> numbers;
@@ -59,7 +62,9 @@ void state_filter::add_axis(const std::string& spec) {
 bool state_filter::keeps(const results::state_id& id) const {
   const auto holds = [&](const axis_condition& condition) {
     const auto axis = std::ranges::find(id.axes, condition.name, &results::axis_value::name);
-    return axis != id.axes.end() && condition.accepts(axis->value);
+    if (axis != id.axes.end()) return condition.accepts(axis->value);
+    return condition.name == device_axis && id.device &&
+           condition.accepts(std::to_string(*id.device));
   };
   return std::ranges::all_of(m_everywhere, holds) &&
          (m_benchmarks.empty() || std::ranges::any_of(m_benchmarks, [&](const auto& benchmark) {
@@ -86,7 +91,7 @@ void state_filter::check_names(const std::set<std::string>& benchmarks,
 void state_filter::apply(const std::vector<results::result_file*>& files) const {
   if (is_empty()) return;
   std::set<std::string> benchmarks;
-  std::set<std::string> axes;
+  std::set<std::string> axes{device_axis};
   bool any_left = false;
   for (auto* file : files) {
     for (const auto& state : file->states) {

@@ -13,12 +13,35 @@ namespace {
 using results::both_sides;
 using results::result_file;
 
+/// A comparison leaves the file without a format.
 void read_in_place(result_file& file, formats::samples samples) {
   auto content = formats::read(file.path, samples);
-  if (!std::holds_alternative<result_file>(content)) {
-    throw bad_input(file.path + " is a comparison, not a run; `photofinish show` shows it");
+  if (auto* run = std::get_if<result_file>(&content)) file = std::move(*run);
+}
+
+void protect(const fs::path& input, const fs::path& report) {
+  if (std::error_code error; fs::equivalent(input, report, error)) {
+    throw bad_input(
+        formatted("the report would overwrite {}, which is being read", input.string()));
   }
-  file = std::get<result_file>(std::move(content));
+}
+
+/// A folder may hold reports beside its runs.
+void drop_comparisons(std::vector<compare::file_suite>& suites, const compare_request& asked) {
+  for (auto& suite : suites) {
+    for (const auto one : both_sides) {
+      std::erase_if(suite.runs[one], [&](const result_file& file) {
+        if (!file.format.empty()) protect(file.path, asked.report);
+        if (file.format.empty() && !fs::is_directory(asked.paths[one].front())) {
+          throw bad_input(file.path + " is a comparison, not a run; `photofinish show` shows it");
+        }
+        return file.format.empty();
+      });
+    }
+  }
+  std::erase_if(suites, [](const auto& suite) {
+    return suite.runs.base.empty() && suite.runs.target.empty();
+  });
 }
 
 /// Each file is known by its path so far. Of several errors, the first file's is thrown.
@@ -76,6 +99,7 @@ compare::comparison compare_paths(const compare_request& asked) {
   }
   read_all(files, asked.samples);
   asked.filter.apply(files);
+  drop_comparisons(suites, asked);
 
   auto result = compare_files(suites, asked.settings);
   for (const auto one : both_sides) result.sides[one] = describe_side(asked, one, suites);
@@ -83,8 +107,10 @@ compare::comparison compare_paths(const compare_request& asked) {
 }
 
 std::variant<result_file, compare::comparison> open(fs::path path, const state_filter& filter,
-                                                    formats::samples samples) {
+                                                    formats::samples samples,
+                                                    const fs::path& report) {
   if (std::error_code error; fs::exists(path / "comparison.json", error)) path /= "comparison.json";
+  protect(path, report);
   auto content = formats::read(path, samples);
   if (auto* file = std::get_if<result_file>(&content)) {
     filter.apply({file});

@@ -14,6 +14,7 @@ struct compare_request {
   state_filter filter;
   compare::file_settings settings;
   formats::samples samples = formats::samples::leave;
+  fs::path report;  // where the caller will write; no run that is read may be there
 };
 
 /// @throws bad_input
@@ -23,5 +24,6 @@ compare::comparison compare_paths(const compare_request& asked);
 /// @throws bad_input
 std::variant<results::result_file, compare::comparison> open(fs::path path,
                                                              const state_filter& filter,
-                                                             formats::samples samples);
+                                                             formats::samples samples,
+                                                             const fs::path& report);
 }  // namespace photofinish::saved

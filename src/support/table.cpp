@@ -42,6 +42,16 @@ std::vector<std::size_t> table::column_widths() const {
   return widths;
 }
 
+table table::without_empty_columns() const {
+  table kept{.rows = std::vector<std::vector<std::string>>(rows.size())};
+  for (std::size_t column = 0; column < headings.size(); ++column) {
+    if (std::ranges::all_of(rows, [&](const auto& row) { return row[column].empty(); })) continue;
+    kept.headings.push_back(headings[column]);
+    for (std::size_t row = 0; row < rows.size(); ++row) kept.rows[row].push_back(rows[row][column]);
+  }
+  return kept;
+}
+
 std::string table::markdown() const {
   table escaped = *this;
   for (auto& heading : escaped.headings) heading = markdown_text(heading);

@@ -17,6 +17,8 @@ struct table {
 
   std::vector<std::size_t> column_widths() const;
 
+  table without_empty_columns() const;
+
   /// A pipe table with centred headings and right-aligned cells, all escaped.
   std::string markdown() const;
 

@@ -97,6 +97,14 @@ std::string shortened(std::string_view text, std::size_t width) {
          std::string(text.substr(offset_of_character(text, length - tail)));
 }
 
+std::vector<std::string> cut_into_lines(std::string_view text, std::size_t width) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    text.remove_prefix(lines.emplace_back(text.substr(0, offset_of_character(text, width))).size());
+  }
+  return lines;
+}
+
 std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
   std::vector<std::string> lines;
   for (const auto& word : split(text, ' ')) {

@@ -31,6 +31,9 @@ std::string shortened(std::string_view text, std::size_t width);
 /// Lines of at most `width` characters, broken at spaces; a longer word keeps its own line.
 std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 
+/// Lines of `width` characters, but for the last, whatever the words.
+std::vector<std::string> cut_into_lines(std::string_view text, std::size_t width);
+
 /// One word for a POSIX shell.
 std::string shell_word(std::string_view text);
 std::string shell_line(const std::vector<std::string>& words);

@@ -81,7 +81,7 @@ double parse_percent(std::string_view text) {
 std::string format_time(double seconds) {
   constexpr std::array units{"s", "ms", "µs", "ns"};
   std::size_t unit = 0;
-  for (; seconds < 1 && unit + 1 < units.size(); ++unit) seconds *= 1000;
+  for (; seconds < 0.99995 && unit + 1 < units.size(); ++unit) seconds *= 1000;
   return with_digits(seconds, 4) + " " + units[unit];
 }
 
@@ -94,6 +94,7 @@ std::string format_duration(double seconds) {
 }
 
 std::string format_change(double fraction) {
+  if (std::abs(fraction) < 0.00005) fraction = 0;  // or it would read -0.00%
   return formatted("{:+.{}f}%", fraction * 100, std::abs(fraction) < 0.01 ? 2 : 1);
 }
 

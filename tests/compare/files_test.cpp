@@ -71,6 +71,40 @@ TEST(Files, ANoisyStateIsNotCalledTheSame) {
   EXPECT_EQ(state.reason, "too noisy to tell; settle it with: photofinish ab -b copy -a N=0");
 }
 
+TEST(Files, TwoSamplesAStateShowADoublingAndNoFalseChange) {
+  std::mt19937 random(5);
+  std::normal_distribution<double> sample(1, 0.05);
+  const auto run = [&](double time) {
+    auto file = file_of(std::vector(100, time));
+    for (auto& state : file.states) {
+      const double first = time * sample(random);
+      const double second = time * sample(random);
+      state.figures = {{.metric = gpu_time,
+                        .value = (first + second) / 2,
+                        .deviation = std::abs(first - second) / std::sqrt(2),
+                        .samples = 2}};
+    }
+    return file;
+  };
+  EXPECT_GE(compare({run(1e-3)}, {run(2e-3)}).count(status::slower), 98);
+  for (int trial = 0; trial < 20; ++trial) {
+    EXPECT_EQ(compare({run(1e-3)}, {run(1e-3)}).verdict(), verdict::unresolved);
+  }
+}
+
+TEST(Files, ASkipWithNoReasonMayBeAnOldFailure) {
+  auto base = file_of({1, 1, 1});
+  auto target = base;
+  base.states[0].ending.status = state_status::skipped;
+  target.states[0].ending = {.status = state_status::failed, .reason = "crashed"};
+  target.states[1].ending.status = state_status::skipped;
+  const auto result = compare({base}, {target}, {.metric = "throughput"});
+  EXPECT_EQ(result.verdict(), verdict::unchanged);
+  EXPECT_EQ(result.states[0].metric.better, direction::higher);
+  EXPECT_THAT(result.warnings,
+              testing::ElementsAre(HasSubstr("did not measure 1 state that base did")));
+}
+
 TEST(Files, TheClassicRuleNeedsFivePercentAndMoreThanBothNoises) {
   const rule_settings classic{.rule = rule::classic};
   EXPECT_EQ(status_of(1e-3, 1.049e-3, classic), status::same);
@@ -202,7 +236,7 @@ TEST(Files, OtherMachinesAreComparedWithAWarning) {
   const auto result = compare({base}, {target});
   EXPECT_EQ(result.count(status::same), 1);
   EXPECT_THAT(result.warnings,
-              testing::ElementsAre(HasSubstr("H200 and then A100"), HasSubstr("device index"),
+              testing::ElementsAre(HasSubstr("H200, against A100"), HasSubstr("device index"),
                                    HasSubstr("driver")));
   EXPECT_THAT(compare({base}, {target}, {.ignore_machines = true}).warnings, testing::IsEmpty());
 }

@@ -196,6 +196,7 @@ def test_text_fits_80_columns_and_loses_no_name():
     lines = compare(*files).stdout.splitlines()
     assert max(map(len, lines)) <= 80
     assert sum(f"{axis}=" in line for line in lines) == 40
+    assert run(PHOTOFINISH, "show", files[0]).stdout.count(f"{name} {axis}=") == 40
     assert lines[0] == lines[-1] == "REGRESSION  40 slower"
 
 
@@ -224,6 +225,7 @@ def test_colour_is_for_terminals_that_want_it(pair, monkeypatch, flags, no_color
         ("base.json target.json -a n=1", "Did you mean 'N'?"),
         ("base.json target.json -a N=7", "no state has the axis values"),
         ("base.json target.json --metric gpu", "wall_time"),
+        ("base.json target.json --better higher", "needs a --metric"),
         ("base.json target.json --rule clasic", "Did you mean 'classic'?"),
     ],
 )
@@ -233,6 +235,31 @@ def test_bad_input_names_the_cause_and_keeps_the_old_report(pair, arguments, cau
     result = compare(*arguments.split(), "-o", "old.md")
     assert (result.returncode, Path("old.md").read_text()) == (2, "kept")
     assert cause in result.stderr
+
+
+def test_a_report_never_replaces_a_run(pair):
+    before = Path("base.json").read_text()
+    for command in (["compare", *pair], ["compare", ".", "."], ["show", "base.json"]):
+        assert "would overwrite" in run(PHOTOFINISH, *command, "-o", "./base.json").stderr
+    assert Path("base.json").read_text() == before
+    for _ in range(2):
+        assert compare(".", ".", "-o", "report.json").returncode == 0
+
+
+def test_warnings_reach_those_who_get_no_report_to_read(pair):
+    for flags in (["--format", "csv"], ["-o", "report.html"]):
+        assert "warning: The target did not measure 1 state" in compare(*pair, *flags).stderr
+
+
+def test_another_metric_that_moves_is_shown_even_where_rows_are_hidden():
+    for name, memory in (("a.json", 1 << 20), ("b.json", 2 << 20)):
+        result = {"command": "x", "mean": 1, "times": [1, 1], "memory_usage_byte": [memory] * 2}
+        write({name: json.dumps({"results": [result]})})
+    for form in ("text", "markdown"):
+        report = compare("a.json", "b.json", "--threshold-diff", "0.05", "--format", form)
+        assert report.returncode == 0
+        assert "1 same; another metric moved in 1" in report.stdout
+        assert "peak memory 1.00 MiB to 2.00 MiB (+100.0%, worse)" in report.stdout
 
 
 def test_a_full_disk_leaves_no_half_written_file(pair):

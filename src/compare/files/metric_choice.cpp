@@ -30,30 +30,35 @@ std::vector<const results::metric*> recorded_metrics(const std::vector<file_suit
 }
 }  // namespace
 
-std::string metric_meant_by(const std::string& typed, const std::vector<file_suite>& suites) {
+const results::metric* metric_meant_by(const std::string& typed,
+                                       const std::vector<file_suite>& suites) {
+  // Names, then units, in order of preference.
   static const std::map<std::string, std::vector<std::string>> words{
       {"cold", {"gpu_time"}},      {"gpu", {"gpu_time"}},
       {"batch", {"batch_time"}},   {"cpu", {"cpu_time"}},
-      {"wall", {"wall_time"}},     {"bandwidth", {"byte_rate"}},
-      {"memory", {"peak_memory"}}, {"throughput", {"item_rate", "byte_rate"}}};
-  if (typed.empty()) return "";
+      {"wall", {"wall_time"}},     {"bandwidth", {"byte_rate", "B/s"}},
+      {"memory", {"peak_memory"}}, {"throughput", {"item_rate", "byte_rate", "elem/s", "B/s"}}};
+  if (typed.empty()) return nullptr;
   const auto metrics = recorded_metrics(suites);
   std::vector<std::string> names;
   for (const auto* metric : metrics) {
-    if (metric->name == typed) return typed;
+    if (metric->name == typed) return metric;
     if (std::ranges::count(names, metric->name) == 0) names.push_back(metric->name);
   }
   const auto wanted = folded(typed);
   for (const auto* metric : metrics) {
     if (folded(metric->name) == wanted || std::ranges::count(metric->aliases, wanted, folded) > 0) {
-      return metric->name;
+      return metric;
     }
   }
-  if (const auto word = words.find(wanted); word != words.end()) {
-    const auto found = std::ranges::find_first_of(word->second, names);
-    if (found != word->second.end()) return *found;
+  for (const auto& meaning :
+       words.contains(wanted) ? words.at(wanted) : std::vector<std::string>{}) {
+    const auto found = std::ranges::find_if(metrics, [&](const auto* metric) {
+      return metric->name == meaning || metric->unit == meaning;
+    });
+    if (found != metrics.end()) return *found;
   }
-  if (wanted == "time") return "";
+  if (wanted == "time") return nullptr;
   throw bad_input("--metric: " + not_among("recorded metric", typed, names));
 }
 }  // namespace photofinish::compare

@@ -19,6 +19,10 @@ constexpr double weight_of_default = 2;
 constexpr std::size_t weight_of_other_states = 4;
 constexpr double least_share_of_default = 0.25;
 
+constexpr std::size_t most_borrowed_freedom = 8;
+
+bool has_few_samples(const estimate& one) { return one.freedom > 0 && one.freedom < 10; }
+
 std::size_t repeat_freedom(const estimate& base, const estimate& target) {
   return base.repeats.size() + target.repeats.size() - 2;
 }
@@ -34,6 +38,11 @@ double signed_size(double base, double target) {
 
 void judge::learn(const estimate& base, const estimate& target) {
   ++m_states;
+  for (const auto* one : {&base, &target}) {
+    if (!has_few_samples(*one)) continue;
+    m_noise_squares += squared(one->noise.value_or(0));
+    ++m_with_few_samples;
+  }
   if (base.default_drift == 0) return;
   m_repeat_squares += (base.squares_between + target.squares_between) /
                       squared(deviation_per_allowance * base.default_drift);
@@ -69,6 +78,17 @@ double judge::allowance(const estimate& base, const estimate& target) {
   return quantile(shared_tail(), weight_of_other_states + freedom) * std::sqrt(variance * runs);
 }
 
+/// Two or three samples say so little of their own spread that even a doubling would be in doubt.
+/// Such a state borrows from others like it, which can raise its spread but never lower it.
+estimate judge::steadied(estimate one) const {
+  if (!has_few_samples(one) || m_with_few_samples < 3) return one;
+  const double usual_noise = std::sqrt(m_noise_squares / static_cast<double>(m_with_few_samples));
+  const auto samples = static_cast<double>(one.freedom + one.repeats.size());
+  one.standard_error = std::max(one.standard_error, usual_noise / std::sqrt(samples));
+  one.freedom += std::min(m_with_few_samples - 2, most_borrowed_freedom);
+  return one;
+}
+
 ruling judge::by_drift(const estimate& base, const estimate& target, double size) {
   const double error = std::hypot(base.standard_error, target.standard_error);
   // Welch's degrees of freedom.
@@ -93,10 +113,9 @@ ruling judge::by_drift(const estimate& base, const estimate& target, double size
   result.threshold = near;
   if (moved > half_width && plain >= smallest) {
     result.found = size > 0 ? rose : fell;
-  } else if (const double own = quantile(0.025, freedom) * error; plain >= near && moved > own) {
-    result.found = borderline;
-  } else if (plain >= near || moved + own >= std::max(near, result.allowance)) {
-    result.found = too_noisy;
+  } else if (plain >= near ||
+             moved + quantile(0.025, freedom) * error >= std::max(near, result.allowance)) {
+    result.found = half_width > 2 * result.allowance || plain < near ? too_noisy : borderline;
   }
   return result;
 }
@@ -106,7 +125,7 @@ ruling judge::operator()(const estimate& base, const estimate& target) {
   const double delta = (target.value - base.value) / std::abs(base.value);
   ruling result{.threshold = m_settings.smallest_change()};
   if (m_settings.rule == rule::drift) {
-    result = by_drift(base, target, size);
+    result = by_drift(steadied(base), steadied(target), size);
   } else if (std::abs(delta) >= m_settings.smallest_change() * (1 - 1e-12) &&
              std::abs(delta) > std::max(base.noise.value_or(0), target.noise.value_or(0))) {
     result.found = size > 0 ? rose : fell;

@@ -42,6 +42,7 @@ class judge {
 
  private:
   ruling by_drift(const estimate& base, const estimate& target, double size);
+  estimate steadied(estimate one) const;
   double allowance(const estimate& base, const estimate& target);
   double quantile(double tail, std::size_t freedom);
   double shared_tail() const;
@@ -50,6 +51,8 @@ class judge {
   std::size_t m_states = 0;
   double m_repeat_squares = 0;  // in units of each state's default
   std::size_t m_repeat_freedom = 0;
+  double m_noise_squares = 0;  // of the estimates with few samples
+  std::size_t m_with_few_samples = 0;
   std::map<std::pair<double, std::size_t>, double> m_quantiles;
 };
 }  // namespace photofinish::compare

@@ -31,8 +31,8 @@ std::string time_metric(const matched_state& state) {
   return metric_name(typical(state).state->timer);
 }
 
-std::string metric_of(const matched_state& state, const state_question& question) {
-  return question.metric.empty() ? time_metric(state) : question.metric;
+measure metric_of(const matched_state& state, const state_question& question) {
+  return question.metric.value_or(measure{.name = time_metric(state)});
 }
 
 estimates estimates_of(const matched_state& state, const std::string& metric) {
@@ -64,8 +64,6 @@ void add_figures(state_comparison& verdict, const matched_state& state, const es
     const auto& known = found[one];
     const auto* ending = ending_of(state[one]);
     if (!known || ending == nullptr) continue;
-    verdict.metric = {
-        .name = known->metric->name, .unit = known->metric->unit, .better = known->metric->better};
     verdict.value[one] = known->value;
     verdict.noise[one] = known->noise;
     if (known->repeats.size() > 1) verdict.repeats[one] = known->repeats;
@@ -87,6 +85,15 @@ bool settle_unmeasured(state_comparison& verdict, const matched_state& state) {
     if (copy.status == state_status::measured && !verdict.value[one]) {
       copy = {.status = state_status::skipped, .reason = "it has no " + verdict.metric.name};
     }
+  }
+  auto& [base, target] = endings;
+  // NVBench's CSV shows a failure as a skip with no reason, so this may well be no new failure.
+  const bool may_have_failed =
+      base && base->status == state_status::skipped && base->reason.empty();
+  if (may_have_failed && target && target->status == state_status::failed)
+    base->status = state_status::failed;
+  for (auto* ending : {&base, &target}) {
+    if (*ending && (*ending)->reason.empty()) (*ending)->reason = "the file gives no reason";
   }
   return verdict.settle_if_unmeasured(endings);
 }
@@ -148,19 +155,17 @@ void add_other_metrics(state_comparison& verdict, judge& rule, const matched_sta
 }  // namespace
 
 void teach(judge& rule, const matched_state& state, const state_question& question) {
-  const auto [base, target] = estimates_of(state, metric_of(state, question));
+  const auto [base, target] = estimates_of(state, metric_of(state, question).name);
   if (base && target) rule.learn(*base, *target);
 }
 
 state_comparison verdict_on(judge& rule, const matched_state& state,
                             const state_question& question) {
-  state_comparison verdict{
-      .id = typical(state).state->id,
-      .metric = {.name = metric_of(state, question), .unit = question.metric.empty() ? "s" : ""},
-      .threshold = question.threshold};
+  state_comparison verdict{.id = typical(state).state->id,
+                           .metric = metric_of(state, question),
+                           .threshold = question.threshold};
   const auto found = estimates_of(state, verdict.metric.name);
   add_figures(verdict, state, found);
-  if (question.better) verdict.metric.better = *question.better;
   if (settle_unmeasured(verdict, state) || settle_by_digests(verdict, state) || !found.base ||
       !found.target) {
     return verdict;

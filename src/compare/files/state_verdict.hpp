@@ -5,14 +5,13 @@
 
 namespace photofinish::compare {
 struct state_question {
-  std::string metric;  // empty for the state's own time
-  std::optional<results::direction> better;
+  std::optional<measure> metric;  // none for the state's own time
   double threshold = 0;
 };
 
 void teach(judge& rule, const matched_state& state, const state_question& question);
 
-/// All but its suite. A metric with no known direction is judged as if lower were better.
+/// All but its suite.
 state_comparison verdict_on(judge& rule, const matched_state& state,
                             const state_question& question);
 }  // namespace photofinish::compare

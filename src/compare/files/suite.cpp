@@ -43,7 +43,7 @@ std::string gpus_of(const result_file& file) {
   names.reserve(file.gpus.size());
   for (const auto& [index, gpu] : file.gpus)
     names.push_back(gpu.starts_with("NVIDIA ") ? gpu.substr(7) : gpu);
-  return join(names, " and ");
+  return join(names, ", ");
 }
 
 void add_differences(const result_file& first, const result_file& other, const char* where,
@@ -51,7 +51,7 @@ void add_differences(const result_file& first, const result_file& other, const c
   const auto compare = [&](const std::string& kind, const std::string& one,
                            const std::string& two) {
     if (one.empty() || two.empty() || one == two) return;
-    found.push_back(formatted("The {} differs {}: {} and then {}.", kind, where, one, two));
+    found.push_back(formatted("The {} differs {}: {}, against {}.", kind, where, one, two));
   };
   compare("GPU", gpus_of(first), gpus_of(other));
   if (first.gpus.size() == 1 && other.gpus.size() == 1) {
