@@ -202,6 +202,15 @@ def test_any_axis_can_be_swept_against_the_peak(show):
     assert page.text(SELECTED) == "reduce T=F64 n=2^16 b=2"
 
 
+def test_each_device_has_its_own_peak_and_no_line_joins_them(show):
+    gpus = [{"device": 0, "peak_bandwidth": 3e12}, {"device": 1, "peak_bandwidth": 2e12}]
+    page = show([raced("copy", gpu["device"], axes={"T": t}) | gpu for gpu in gpus for t in "AB"])
+    assert page.texts("#sweep-bandwidth .strong") == ["T", "peak 2.00 TB/s"]
+    page.choose("#sweep-axis", "Device")
+    assert page.texts("#sweep-bandwidth .strong") == ["Device", "peak 3.00 TB/s", "peak 2.00 TB/s"]
+    assert page.texts("#sweep .line") == []
+
+
 def test_the_heat_map_takes_any_two_axes_and_selects(show):
     page = show(GRID)
 

@@ -109,14 +109,15 @@ function selecting({id, points, selection, distance = Math.hypot, step}) {
   };
 }
 
-/** A line with marks for each side, from that side's points. */
-function sideLines(pointsOf) {
+/** Marks for each side, from that side's points, and a line through them if `joined`. */
+function sideLines(pointsOf, joined = true) {
   const mostMarks = 80;
   return sides.map((side) => {
     const points = pointsOf(side);
     return points.length > 0 && [
-      path(`line ${side}`, polyline(points)),
-      points.length <= mostMarks && marks(sideStyles[side], points, side === 'base' ? 5 : 3),
+      joined && path(`line ${side}`, polyline(points)),
+      (!joined || points.length <= mostMarks) &&
+        marks(sideStyles[side], points, side === 'base' ? 5 : 3),
     ];
   });
 }

@@ -91,14 +91,14 @@ function axisValues(states, axis) {
 const sameBenchmark = (states, selected) => states.filter(
   (state) => state.coordinates.get(benchmarkAxis) === selected.coordinates.get(benchmarkAxis));
 
-/** The axes that take several values in the selected state's benchmark: numeric and long first. */
+/** The axes that vary in the selected state's benchmark: numeric and long first, Device last. */
 function varyingAxes(states, selected) {
   const family = sameBenchmark(states, selected);
   return [...selected.coordinates.keys()]
     .map((axis) => ({axis, values: axisValues(family, axis)}))
     .filter(({values}) => values.length > 1)
-    .sort((a, b) => b.values.every(isNumeric) - a.values.every(isNumeric) ||
-      b.values.length - a.values.length)
+    .sort((a, b) => (a.axis === deviceAxis) - (b.axis === deviceAxis) ||
+      b.values.every(isNumeric) - a.values.every(isNumeric) || b.values.length - a.values.length)
     .map(({axis}) => axis);
 }
 

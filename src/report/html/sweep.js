@@ -2,27 +2,46 @@
 
 /** What there is to plot for these states. */
 function sweptQuantities(states, {metric, unit}) {
-  const [, peak] = extent([0, ...states.map((state) => state.peak_bandwidth ?? 0)]);
   const rateOf = (amount) => (state, side) => rate(state, amount, side);
   const hasValues = ({valueOf}) =>
     states.some((state) => sides.some((side) => valueOf(state, side) !== null));
   const judged = {id: 'sweep-value', title: formatMetric(metric), unit,
-    valueOf: (state, side) => state[side], peak: unit === 'B/s' && peak};
+    valueOf: (state, side) => state[side]};
   const rates = [
-    {id: 'sweep-bandwidth', title: 'bandwidth', unit: 'B/s', valueOf: rateOf('bytes'), peak},
+    {id: 'sweep-bandwidth', title: 'bandwidth', unit: 'B/s', valueOf: rateOf('bytes')},
     {id: 'sweep-throughput', title: 'item rate', unit: 'elem/s', valueOf: rateOf('elements')},
   ];
   return [judged, ...rates].filter(hasValues).slice(0, 2);
 }
 
-function sweepFigure({id, title, unit, valueOf, peak}, {states, axis, width, selection}) {
+/** One line if the states share a peak, else a short one over each of the {x, y, peak} points. */
+function peakGuides(peaks, frame, isShared) {
+  const name = ({peak}) => `peak ${formatValue(peak, 'B/s')}`;
+  if (isShared) {
+    return [path('guide', across(frame.left, frame.right, peaks[0].y)),
+      label(frame.right, peaks[0].y - 9, 'end', name(peaks[0]), 'strong')];
+  }
+  return [...groupBy(peaks, name)].map(([text, group]) => {
+    const [{x, y}] = group;
+    const half = textWidth(text) / 2;
+    return [path('guide', group.map((at) => across(at.x - 24, at.x + 24, at.y))),
+      label(clamp(x, frame.left + half, frame.right - half), y - 9, 'middle', text, 'strong')];
+  });
+}
+
+function sweepFigure({id, title, unit, valueOf}, {states, axis, width, selection}) {
   const frame = makeFrame(width, 250, {left: 80, top: 14});
   const values = axisValues(states, axis);
   const x = axisScale(values, [frame.left + 24, frame.right - 24]);
   const readings = sides.flatMap((side) => states.map(
     (state) => ({state, side, value: valueOf(state, side)}))).filter(({value}) => value !== null);
-  const y = valueScale([...readings.map(({value}) => value), ...peak ? [peak] : []],
-    [frame.bottom, frame.top], unit, !peak);
+  const capped = states.filter((state) => unit === 'B/s' && state.peak_bandwidth > 0);
+  const y = valueScale(
+    [...readings.map(({value}) => value), ...capped.map((state) => state.peak_bandwidth)],
+    [frame.bottom, frame.top], unit, capped.length === 0);
+  const peaks = capped.map(({coordinates, peak_bandwidth: peak}) =>
+    ({peak, x: x(coordinates.get(axis)), y: y(peak)}));
+  const sharesPeak = distinct(peaks.map(({peak}) => peak)).length === 1;
   const points = readings
     .map((one) => ({...one, x: x(one.state.coordinates.get(axis)), y: y(one.value)}))
     .sort((a, b) => a.x - b.x);
@@ -35,11 +54,8 @@ function sweepFigure({id, title, unit, valueOf, peak}, {states, axis, width, sel
       path('highlight', box(selectedX - 10, frame.top, selectedX + 10, frame.bottom)),
       leftAxis(frame, y),
       bottomAxis(frame, x, {title: axisName(axis), grid: false}),
-      peak > 0 && [
-        path('guide', across(frame.left, frame.right, y(peak))),
-        label(frame.right, y(peak) - 9, 'end', `peak ${formatValue(peak, 'B/s')}`, 'strong'),
-      ],
-      sideLines((side) => points.filter((one) => one.side === side))));
+      peakGuides(peaks, frame, sharesPeak),
+      sideLines((side) => points.filter((one) => one.side === side), axis !== deviceAxis)));
 }
 
 function mountSweep({comparison, selection, pageWidth}) {
