@@ -124,6 +124,12 @@ def test_the_verdict_leads_and_what_needs_attention_comes_first(show):
     assert page.texts(f"{ROWS}:last-child td") == copy
 
 
+def test_a_state_skipped_on_both_sides_comes_last(show):
+    both = unmeasured("sort", "skipped", "too big")
+    page = show([both, state("copy"), both | {"benchmark": "scan", "base": 1e-3}])
+    assert (names(page), page.text(SELECTED)) == (["scan", "copy", "sort"], "scan")
+
+
 def test_a_large_change_leaves_room_to_see_a_small_one(show):
     page = show([raced("transpose", -0.83), raced("series", 0.04), state("copy")])
     faster, same, slower = (

@@ -19,6 +19,8 @@ const statusOrder = [...statusStyles.keys()];
 const statusPhrase = (status) => status.replace('_', ' ');
 const isBroken = (state) => state.status === 'failed' || state.status === 'wrong_output';
 const isChange = (state) => state.status === 'slower' || state.status === 'faster';
+const isSkippedOnBoth = ({status, base, target}) =>
+  status === 'skipped' && base === null && target === null;
 
 // A state's coordinates are its axes and these, which as symbols cannot clash with an axis's name.
 const benchmarkAxis = Symbol('benchmark');
@@ -68,7 +70,8 @@ function rankedStates(comparison) {
   const context = {manySuites: varies('suite'), manyDevices: varies('device')};
   for (const state of states) annotate(state, context);
   const size = (state) => state.status === 'same' ? 0 : Math.abs(state.delta ?? 0);
-  const ranked = states.toSorted((a, b) => a.urgency - b.urgency || size(b) - size(a));
+  const ranked = states.toSorted((a, b) => isSkippedOnBoth(a) - isSkippedOnBoth(b) ||
+    a.urgency - b.urgency || size(b) - size(a));
   ranked.forEach((state, rank) => state.rank = rank);
   return ranked;
 }
