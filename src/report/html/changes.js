@@ -28,8 +28,12 @@ function rowPositions(states, {top, bottom}, inset) {
   });
 }
 
+/** The one band for rows too thin to have their own, or null if none is true of them all. */
+const sharedBand = (states, {kind, threshold}) =>
+  kind === 'race' ? threshold : common(states, 'threshold');
+
 /** Returns the chart, and a function that shows the selected state in it. */
-function changesChart(states, width, threshold, selection) {
+function changesChart(states, width, comparison, selection) {
   const named = states.length <= mostNamedRows;
   const isOneBenchmark = common(states, 'title') !== null;
   const rowName = (state) => (isOneBenchmark && state.settings) || state.name;
@@ -38,11 +42,12 @@ function changesChart(states, width, threshold, selection) {
   const rowHeight = clamp(440 / states.length, 16, 26);
   const frame = makeFrame(width, 48 + (named ? states.length * rowHeight : 380), margins);
   const x = changeScale(states.flatMap((state) => [state.delta, ...state.interval ?? []]),
-    [frame.left, frame.right], threshold);
+    [frame.left, frame.right], comparison.threshold);
   const rows = rowPositions(states, frame, named ? 0 : 6);
   const points = states.map((state, place) => ({state, x: x(state.delta), y: rows[place]}));
   const inFrame = (change) => clamp(x(change), frame.left, frame.right);
   const band = (size, top, bottom) => box(inFrame(-size), top, inFrame(size), bottom);
+  const shared = sharedBand(states, comparison);
   const rowEdges = (at) => [at.y - rowHeight / 2, at.y + rowHeight / 2];
   const whiskers = (layer) => layer.filter(({state}) => state.interval).map(
     ({state, y: row}) => across(...state.interval.map(x), named ? row : Math.round(row)));
@@ -53,8 +58,8 @@ function changesChart(states, width, threshold, selection) {
     {'aria-label': 'Every change', ...selecting({id: 'changes-plot', points, selection, distance})},
     named && highlight,
     bottomAxis(frame, x, {title: changeAxisTitle(states)}),
-    path('band', named ? points.map((at) => band(at.state.threshold, ...rowEdges(at))) :
-      band(threshold, frame.top, frame.bottom)),
+    named ? path('band', points.map((at) => band(at.state.threshold, ...rowEdges(at)))) :
+      shared !== null && path('band', band(shared, frame.top, frame.bottom)),
     path('axis', upright(x(0), frame.top, frame.bottom)),
     statusLayers(points).map(([style, layer]) =>
       [path(`whisker ${style.tone}`, whiskers(layer)), marks(style, layer, named ? 4 : 2.5)]),
@@ -75,13 +80,21 @@ function changesChart(states, width, threshold, selection) {
   return {drawing, show};
 }
 
-function bandPhrase(states, threshold) {
-  if (states.length <= mostNamedRows) return "The band is each state's threshold.";
-  return `The band is the ±${formatPercent(threshold)} threshold. Filter to ${mostNamedRows} or ` +
-    "fewer states to see each one's name and own threshold.";
+function bandPhrase(states, comparison) {
+  const isRace = comparison.kind === 'race';
+  const meaning = 'the change under which a state can be “same”';
+  if (states.length <= mostNamedRows) {
+    return `The band is ${isRace ? "each state's threshold" : meaning}.`;
+  }
+  const advice = `Filter to ${mostNamedRows} or fewer states to see each one's name`;
+  const shared = sharedBand(states, comparison);
+  if (shared === null) return `${advice}, and ${meaning}.`;
+  const size = `±${formatPercent(shared)}`;
+  return isRace ? `The band is the ${size} threshold. ${advice} and own threshold.` :
+    `The band, ${size}, is ${meaning}. ${advice}.`;
 }
 
-function mountChanges({comparison: {threshold}, matching, selection, pageWidth}) {
+function mountChanges({comparison, matching, selection, pageWidth}) {
   const panel = byId('changes');
   let plot;
   selection.watch(() => plot?.show(selection.get()));
@@ -89,10 +102,11 @@ function mountChanges({comparison: {threshold}, matching, selection, pageWidth})
     const states = matching.get().filter((state) => state.delta !== null)
       .sort((a, b) => harm(b) - harm(a));
     const without = matching.get().length - states.length;
-    plot = states.length > 0 ? changesChart(states, panel.clientWidth, threshold, selection) : null;
+    plot = states.length > 0 ?
+      changesChart(states, panel.clientWidth, comparison, selection) : null;
     refill(panel, html('figure', {}, plot?.drawing, caption(
       plot && `${counted(states.length, 'state')}, worst first, on a scale that compresses large ` +
-        `changes. Lines are intervals. ${bandPhrase(states, threshold)} `,
+        `changes. Lines are intervals. ${bandPhrase(states, comparison)} `,
       without > 0 && `Only in the table: ${counted(without, 'state')} with no change to plot.`,
       matching.get().length === 0 && 'No state matches.')));
   });

@@ -23,7 +23,7 @@ function geometricMeans(suites) {
 }
 
 function drawSummary(comparison) {
-  const {verdict, kind, threshold, unfinished} = comparison;
+  const {verdict, kind, method, unfinished} = comparison;
   const tone = {regression: 'bad', improvement: 'good', unresolved: 'doubtful'}[verdict];
   const counts = tally(comparison.states);
   const phrase = counts.map(([status, count]) => `${formatCount(count)} ${statusPhrase(status)}`)
@@ -33,8 +33,7 @@ function drawSummary(comparison) {
     share.style.flexGrow = count;
     return share;
   });
-  const setting = kind === 'race' ?
-    raceFacts(comparison) : [['threshold', threshold > 0 && formatPercent(threshold)]];
+  const setting = kind === 'race' ? raceFacts(comparison) : [['method', method]];
 
   document.title = `${capitalised(verdict)}: ${phrase} · photofinish`;
   byId('started').textContent = comparison.started_at.replace(/T(\d\d:\d\d).*/, ' $1 UTC');
@@ -56,7 +55,7 @@ function drawAbout(comparison) {
   const skimmed = comparison.suites.filter((suite) => suite.skimmed).map((suite) => suite.name);
   refill(byId('about'), html('h2', {}, 'About this comparison'), facts([
     ['notes', notes.length > 0 && notes.map((note) => html('p', {}, note))],
-    ['method', comparison.method],
+    ['method', comparison.kind === 'race' && comparison.method],
     ['skimmed', skimmed.join(', ')],
     ['command', command && html('code', {}, command)],
     ...comparison.kind !== 'race' ? [] : [
