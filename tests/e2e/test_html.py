@@ -199,6 +199,14 @@ def test_saved_files_show_repeats_and_other_metrics_and_admit_to_having_no_sampl
     assert "seed" not in page.texts("dt")
 
 
+@pytest.mark.parametrize("count", [1, 19])
+def test_a_few_samples_are_dots_and_not_a_curve(show, count):
+    page = show([state("copy", distribution=sides([1e-3] * count, [1e-3] * 20))])
+    assert page.each("#distributions .area", "node.classList[1]") == ["target"]
+    assert page.one("#distributions .base", "node.getAttribute('d')").count("M") == count
+    assert f"Each dot is a sample: {count} on base," in page.text("#detail")
+
+
 def test_any_axis_can_be_swept_against_the_peak(show):
     page = show(GRID)
     assert {"2^16", "2^20", "2^24", "n", "peak 4.80 TB/s"} <= {*page.texts("#sweep-bandwidth text")}

@@ -2,13 +2,16 @@
 
 const laneHeight = 54;
 
+/** Fewer values than this are the samples themselves, and too few to have a shape. */
+const leastForDensity = 20;
+
 function quantile(quantiles, share) {
   const place = share * (quantiles.length - 1);
   const below = quantiles[Math.floor(place)];
   return below + (quantiles[Math.ceil(place)] - below) * (place % 1);
 }
 
-/** What is known of a side: its quantiles, or else its value and deviation. Null if nothing. */
+/** What is known of a side: quantiles, a few samples, or a value and deviation. Else null. */
 function laneOf(state, side) {
   const quantiles = state.distribution[side];
   if (quantiles.length === 0) {
@@ -16,6 +19,10 @@ function laneOf(state, side) {
     const deviation = Math.abs(middle * state.noise[side]);
     const spread = [middle - deviation, middle + deviation];
     return middle === null ? null : {side, quantiles, middle, spread, span: spread};
+  }
+  if (quantiles.length < leastForDensity) {
+    const middle = quantile(quantiles, 0.5);
+    return {side, quantiles, isFew: true, middle, span: extent(quantiles)};
   }
   // One stray sample would squeeze all the others into a line.
   const [low, high] = padded([0.05, 0.95].map((share) => quantile(quantiles, share)), 1);
@@ -44,11 +51,23 @@ function densityOutline(positions, {left, right}, baseline) {
   return `${polyline([{x: start, y: baseline}, ...top, {x: end, y: baseline}])}z`;
 }
 
-function drawLane({side, quantiles, middle, spread}, frame, x) {
+/** A dot for each position. Those that would hide each other are stacked around the row. */
+function sampleDots(side, positions, row) {
+  const size = 7;
+  const stacks = [...groupBy(positions, (at) => Math.round(at / size)).values()];
+  return marks({...sideStyles[side], shape: 'circle'}, stacks.flatMap((stack) => {
+    const step = Math.min(size, (laneHeight - 14) / stack.length);
+    return stack.map((x, place) => ({x, y: row + (place - (stack.length - 1) / 2) * step}));
+  }), size / 2);
+}
+
+function drawLane({side, quantiles, isFew, middle, spread}, frame, x) {
   const baseline = frame.top + (sides.indexOf(side) + 1) * laneHeight - 18;
+  const name = label(0, baseline - 9, 'start', side, 'strong');
+  if (isFew) return [name, sampleDots(side, quantiles.map(x), baseline - 9)];
   const row = quantiles.length > 0 ? baseline + 8 : baseline - 9;
   return [
-    label(0, baseline - 9, 'start', side, 'strong'),
+    name,
     quantiles.length > 0 && path(`area ${side}`, densityOutline(quantiles.map(x), frame, baseline)),
     path(`line ${side} solid`, across(...spread.map(x), row)),
     marks(sideStyles[side], [{x: x(middle), y: row}]),
@@ -56,13 +75,16 @@ function drawLane({side, quantiles, middle, spread}, frame, x) {
 }
 
 function distributionCaption(lanes, isBrokenAxis, unit) {
-  const sampled = lanes.filter(({quantiles}) => quantiles.length > 0);
-  const unsampled = lanes.filter((lane) => !sampled.includes(lane)).map(({side}) => side);
+  const sampled = lanes.filter(({quantiles}) => quantiles.length >= leastForDensity);
+  const unsampled = lanes.filter(({quantiles}) => quantiles.length === 0).map(({side}) => side);
+  const few = lanes.filter(({isFew}) => isFew)
+    .map(({side, quantiles}) => `${quantiles.length} on ${side}`);
   const unbroken = (value) => formatValue(value, unit).replace(' ', '\u00a0');
   const ranges = sampled.map(({side, quantiles}) =>
     `${unbroken(quantiles[0])} to ${unbroken(quantiles.at(-1))} on ${side}`);
   return caption(
     sampled.length > 0 && `Marks are medians and quartiles. Samples span ${ranges.join(', ')}. `,
+    few.length > 0 && `Each dot is a sample: ${few.join(', ')}, too few for a curve. `,
     unsampled.length > 0 && `No samples were saved for ${unsampled.join(' or ')}: this is only ` +
       'the value, with one deviation either way if that is known. ',
     isBrokenAxis && 'The axis is broken between the sides.');
