@@ -170,6 +170,14 @@ def test_small_changes_start_hidden_and_the_page_says_so(show):
     assert len(names(page)) == len(MIXED)
 
 
+def test_a_small_change_stays_if_it_is_implausible_or_another_metric_moved(show):
+    memory = {"metric": "peak_memory", "unit": "B", **sides(100, 103)}
+    moves = {"grew": 0.03, "shrank": -0.5, "appeared": None, "crept": 0.02}
+    states = [state(name, others=[memory | {"delta": delta}]) for name, delta in moves.items()]
+    page = show([state("cheat", -0.02, implausible=True), *states], hide_below=0.03)
+    assert names(page) == ["cheat", "grew", "shrank", "appeared"]
+
+
 def test_the_plot_the_table_and_the_keyboard_select_a_state(show):
     page = show(MIXED)
     assert page.text("#reason") == "on target only: out of memory"

@@ -59,8 +59,9 @@ function mountTable({comparison: {hide_below: hideBelow}, ranked, matching, sele
   let rows = [];
   let page = 0;
 
+  const movedLittle = ({delta}) => delta !== null && Math.abs(delta) < hideBelow;
   const isSmall = (state) =>
-    state.delta !== null && Math.abs(state.delta) < hideBelow && !isBroken(state);
+    [state, ...state.others].every(movedLittle) && !isBroken(state) && !state.implausible;
 
   function heading(column) {
     const isSorted = column === sorting.column;
