@@ -1,7 +1,7 @@
 // The selected state: its figures, its samples, and its rounds or repeats in order.
 
 function figuresTable(id, heading, rows) {
-  const cells = (kind, [first, ...numbers]) => html('tr', {}, html(kind, {}, first),
+  const cells = (kind, [first, ...numbers]) => html('tr', {}, html(kind, {}, breakable(first)),
     numbers.map((number) => html(kind, {class: 'number'}, number)));
   const known = rows.filter(([, ...numbers]) => numbers.some(Boolean));
   return known.length > 0 && html('table', {id, class: 'figures'},
@@ -12,12 +12,14 @@ function sideFigures(state) {
   const {unit, peak_bandwidth: peak} = state;
   const row = (name, describe) => [name, ...sides.map(describe)];
   const bandwidth = (side) => rate(state, 'bytes', side);
+  const unlessInOthers = (metric, describe) => row(formatMetric(metric),
+    (side) => !state.others.some((other) => other.metric === metric) && describe(side));
   return figuresTable('figures', ['', ...sides], [
     row(formatMetric(state.metric), (side) => formatValue(state[side], unit)),
     row('noise', (side) => formatPercent(state.noise[side])),
     row('slowest 3% start at', (side) => formatValue(state.tail?.[side], unit)),
-    row('item rate', (side) => formatValue(rate(state, 'elements', side), 'elem/s')),
-    row('bandwidth', (side) => formatValue(bandwidth(side), 'B/s')),
+    unlessInOthers('item_rate', (side) => formatValue(rate(state, 'elements', side), 'elem/s')),
+    unlessInOthers('byte_rate', (side) => formatValue(bandwidth(side), 'B/s')),
     row(`of the peak, ${formatValue(peak, 'B/s')}`,
       (side) => peak && bandwidth(side) && formatPercent(bandwidth(side) / peak)),
   ]);
@@ -36,11 +38,11 @@ function otherMetrics({others}) {
 }
 
 /** The frame and scales of a chart of `count` things in order. */
-function sequenceAxes({width, count, title, values, format}) {
+function sequenceAxes({width, count, title, values, scaleOf}) {
   const frame = makeFrame(width, 148);
   const numbers = Array.from({length: count}, (_, place) => place + 1);
   const x = cellScale(numbers, [frame.left, frame.right], String);
-  const y = linearScale(padded(extent(values), 0.12), [frame.bottom, frame.top], format, 30);
+  const y = scaleOf(padded(extent(values), 0.12), [frame.bottom, frame.top]);
   const axes = [leftAxis(frame, y), bottomAxis(frame, x, {title, grid: false})];
   return {frame, axes, y, at: (value, place) => ({x: x(place + 1), y: y(value)})};
 }
@@ -49,7 +51,8 @@ function roundsFigure({observations, threshold, delta}, width) {
   if (observations.length === 0) return null;
   const changes = observations.map((round) => Math.expm1(round.log_ratio));
   const {frame, axes, y, at} = sequenceAxes({width, count: changes.length, title: 'round',
-    values: [...changes, -threshold, threshold], format: formatChangeTick});
+    values: [...changes, -threshold, threshold],
+    scaleOf: (domain, range) => linearScale(domain, range, formatChangeTick, 30)});
   const points = changes.map(at);
   const ledBy = (side) => points.filter((_, place) => observations[place].lead === side);
   const key = legend(sides.map((side) => markTag(sideStyles[side], `${side} led`)));
@@ -67,7 +70,8 @@ function repeatsFigure({repeats, unit, metric}, width) {
   const count = Math.max(repeats.base.length, repeats.target.length);
   if (count < 2) return null;
   const {frame, axes, at} = sequenceAxes({width, count, title: 'repeat',
-    values: [...repeats.base, ...repeats.target], format: (value) => formatTick(value, unit)});
+    values: [...repeats.base, ...repeats.target],
+    scaleOf: (domain, range) => unitScale(domain, range, unit, 30)});
   const title = `Each repeat's ${formatMetric(metric)}`;
   return figure(title, legend(sideTags()), chart(frame, {id: 'repeats', 'aria-label': title},
     axes, sideLines((side) => repeats[side].map(at))));

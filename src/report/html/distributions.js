@@ -108,8 +108,7 @@ function distributionsFigure(state, width) {
       (area, place) => ({area, span: widened(lanes[place].span), shown: [lanes[place]]}));
 
   const layers = panes.map(({area, span, shown}) => {
-    const format = (value) => formatTick(value, state.unit);
-    const x = linearScale(padded(span, 0.12), [area.left, area.right], format, 70);
+    const x = unitScale(padded(span, 0.12), [area.left, area.right], state.unit, 70);
     return [bottomAxis(area, x), shown.map((lane) => drawLane(lane, area, x))];
   });
   const title = `Distribution of ${formatMetric(state.metric)}`;

@@ -49,6 +49,10 @@ function keepDrawn(observables, draw) {
   draw();
 }
 
+/** Lets a long name wrap after a / or a _, rather than within a word. */
+const breakable = (text) =>
+  text.split(/(?<=[/_])/).map((piece, place) => [place > 0 && html('wbr'), piece]);
+
 const caption = (...children) => html('p', {class: 'caption'}, children);
 
 const alertBox = (title, text) =>

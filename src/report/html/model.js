@@ -121,7 +121,8 @@ function rate(state, amount, side) {
 
 function describeState(state) {
   const values = sides.map((side) => formatValue(state[side], state.unit) || 'none').join(' → ');
-  const interval = state.interval ? ` (${formatInterval(state.interval)})` : '';
-  const outcome = `${statusPhrase(state.status)} ${formatChange(state.delta)}${interval}`;
+  const interval = formatInterval(state.interval);
+  const outcome = `${statusPhrase(state.status)} ${formatChange(state.delta)}` +
+    (interval && ` (${interval})`);
   return [state.name, outcome, values].join('\n');
 }

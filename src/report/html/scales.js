@@ -16,9 +16,10 @@ function padded([low, high], share) {
   return [low - margin, high + margin];
 }
 
-function linearScale([low, high], range, format, tickSpacing = 42) {
+/** Its ticks are round multiples of `tickUnit`. */
+function linearScale([low, high], range, format, tickSpacing = 42, tickUnit = 1) {
   const roughStep = (high - low) / Math.max(3, Math.abs(range[1] - range[0]) / tickSpacing);
-  const power = 10 ** Math.floor(Math.log10(roughStep));
+  const power = tickUnit * 10 ** Math.floor(Math.log10(roughStep / tickUnit));
   const step = power * cheapest([1, 2, 5, 10], (n) => Math.abs(Math.log(n * power / roughStep)));
   const first = Math.ceil(low / step);
   const count = Math.floor(high / step) - first + 1;
@@ -26,22 +27,31 @@ function linearScale([low, high], range, format, tickSpacing = 42) {
   return makeScale([low, high], range, Number, labelled(values, format));
 }
 
-function logScale([low, high], range, format) {
+/** Linear, for values in a unit. Bytes keep one binary prefix, so that their ticks are round. */
+function unitScale(domain, range, unit, tickSpacing) {
+  const like = unit === 'B' ? Math.max(...domain.map(Math.abs)) : undefined;
+  const [tickUnit] = like ? prefixFor(like, unit) : [1];
+  const format = (value) => formatTick(value, unit, like);
+  return linearScale(domain, range, format, tickSpacing, tickUnit);
+}
+
+function logScale([low, high], range, unit) {
+  const base = unit === 'B' ? 4 : 10;
   const values = [];
-  for (let power = Math.ceil(Math.log10(low)); 10 ** power <= high; ++power) {
-    values.push(Number(`1e${power}`));
+  for (let power = Math.ceil(Math.log(low) / Math.log(base)); base ** power <= high; ++power) {
+    values.push(base === 10 ? Number(`1e${power}`) : base ** power);
   }
-  return makeScale([low, high], range, Math.log, labelled(values, format));
+  const ticks = labelled(values, (value) => formatTick(value, unit));
+  return makeScale([low, high], range, Math.log, ticks);
 }
 
 /** For measurements: logarithmic if they span orders of magnitude, else linear from zero. */
 function valueScale(values, range, unit, mayBeLogarithmic) {
   const [low, high] = extent(values);
-  const format = (value) => formatTick(value, unit);
   if (mayBeLogarithmic && low > 0 && high / low > 50) {
-    return Object.assign(logScale([low / 1.5, high * 1.5], range, format), {logarithmic: true});
+    return Object.assign(logScale([low / 1.5, high * 1.5], range, unit), {logarithmic: true});
   }
-  return linearScale([Math.min(0, low), Math.max(0, high) * 1.08 || 1], range, format);
+  return unitScale([Math.min(0, low), Math.max(0, high) * 1.08 || 1], range, unit);
 }
 
 /**

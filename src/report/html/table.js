@@ -2,7 +2,8 @@
 
 const rowsPerPage = 25;
 
-const stateName = (state) => [state.title, html('span', {class: 'quiet'}, ` ${state.settings}`)];
+const stateName = (state) => [html('span', {}, breakable(state.title)),
+  html('span', {class: 'quiet'}, breakable(` ${state.settings}`))];
 
 const tonedChange = (state) => html('span',
   {class: isChange(state) && `change toned ${statusStyles.get(state.status).tone}`},

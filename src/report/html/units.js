@@ -4,12 +4,15 @@ const timePrefixes = [[1, ''], [1e-3, 'm'], [1e-6, 'µ'], [1e-9, 'n']];
 const binaryPrefixes = [[2 ** 40, 'Ti'], [2 ** 30, 'Gi'], [2 ** 20, 'Mi'], [1024, 'Ki'], [1, '']];
 const decimalPrefixes = [[1e15, 'P'], [1e12, 'T'], [1e9, 'G'], [1e6, 'M'], [1e3, 'k'], [1, '']];
 
-const prefixesFor = (unit) => unit === 's' ? timePrefixes : decimalPrefixes;
+function prefixFor(value, unit) {
+  const prefixes = unit === 's' ? timePrefixes : unit === 'B' ? binaryPrefixes : decimalPrefixes;
+  return prefixes.find(([least]) => Math.abs(value) >= least) ?? prefixes.at(-1);
+}
 
-/** The number to show, and the unit to show after it. */
-function inReadableUnit(value, unit, prefixes) {
+/** The number to show, and the unit to show after it, whose prefix suits `like`. */
+function inReadableUnit(value, unit, like = value) {
   if (unit === 'ratio') return [value * 100, '%'];
-  const [size, prefix] = prefixes.find(([least]) => Math.abs(value) >= least) ?? prefixes.at(-1);
+  const [size, prefix] = prefixFor(like, unit);
   return [value / size, ` ${prefix}${unit}`.trimEnd()];
 }
 
@@ -18,30 +21,33 @@ const withoutZeros = (number, digits) => String(Number(number.toPrecision(digits
 function formatValue(value, unit) {
   if (!Number.isFinite(value)) return '';
   if (unit === '') return withoutZeros(value, 6);
-  const [number, suffix] =
-    inReadableUnit(value, unit, unit === 'B' ? binaryPrefixes : prefixesFor(unit));
+  const [number, suffix] = inReadableUnit(value, unit);
   if (suffix === '%' || suffix === ' B') return withoutZeros(number, 4) + suffix;
   const wholeDigits = Math.abs(number) < 1 ? 1 : Math.floor(Math.log10(Math.abs(number))) + 1;
   return number.toFixed(Math.max(0, (unit === 's' ? 4 : 3) - wholeDigits)) + suffix;
 }
 
-/** Ticks fall on round decimal numbers, so here bytes too take decimal prefixes. */
-function formatTick(value, unit) {
-  const [number, suffix] = inReadableUnit(value, unit, prefixesFor(unit));
+function formatTick(value, unit, like) {
+  const [number, suffix] = inReadableUnit(value, unit, like);
   return value === 0 ? '0' : withoutZeros(number, 7) + suffix;
 }
 
 function formatChange(fraction) {
   if (!Number.isFinite(fraction)) return '';
   const decimals = Math.abs(fraction) < 0.01 ? 2 : 1;
-  return `${fraction < 0 ? '' : '+'}${(fraction * 100).toFixed(decimals)}%`;
+  const percent = Number((fraction * 100).toFixed(decimals));
+  return `${percent < 0 ? '' : '+'}${percent.toFixed(decimals)}%`;
 }
 
 function formatChangeTick(fraction) {
   return fraction === 0 ? '0' : `${fraction < 0 ? '' : '+'}${withoutZeros(fraction * 100, 6)}%`;
 }
 
-const formatInterval = (interval) => interval?.map(formatChange).join(' to ') ?? '';
+/** Empty if there is none, or if its ends read the same. */
+function formatInterval(interval) {
+  const [low, high] = interval?.map(formatChange) ?? [];
+  return low === high ? '' : `${low} to ${high}`;
+}
 
 function formatPercent(fraction) {
   if (!Number.isFinite(fraction)) return '';
@@ -66,8 +72,10 @@ const metricPhrases = new Map([
   ['peak_memory', 'peak memory']]);
 const formatMetric = (metric) => metricPhrases.get(metric) ?? metric;
 
-/** Big powers of two become 2^20. */
+/** Big powers of two become 2^20, and floats keep the 14 digits by which states are matched. */
 function formatAxisValue(text) {
+  const [, digits] = text.match(/^-?(\d+\.\d+)(?:e[-+]?\d+)?$/i) ?? [];
+  if (digits?.replace('.', '').length > 14) return withoutZeros(Number(text), 14);
   if (!/^[1-9]\d{3,19}$/.test(text)) return text;
   const bits = BigInt(text).toString(2);
   return /^10{12,}$/.test(bits) ? `2^${bits.length - 1}` : text;
