@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/error.hpp"
+#include "support/format.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -29,7 +30,10 @@ struct flag {
 template <typename Enum>
 Enum choice(const char* kind, const std::string& given, const std::vector<std::string>& names) {
   const auto found = std::ranges::find(names, given);
-  if (found == names.end()) throw bad_input(not_among(kind, given, names));
+  if (found == names.end()) {
+    throw bad_input(
+        formatted("there is no {} '{}'. Choose from: {}", kind, given, join(names, ", ")));
+  }
   return static_cast<Enum>(found - names.begin());
 }
 

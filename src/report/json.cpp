@@ -46,10 +46,11 @@ json hardware_json(const results::machine& hardware) {
 }
 
 json side_json(const compare::side_description& side) {
-  return {{"label", side.label},
-          {"sha", text_or_null(side.sha)},
-          {"uncommitted_hash", text_or_null(side.uncommitted_hash)},
-          {"machine", side.machine}};
+  json object{{"label", side.label},
+              {"sha", text_or_null(side.sha)},
+              {"uncommitted_hash", text_or_null(side.uncommitted_hash)}};
+  if (!side.machine.empty()) object["machine"] = side.machine;
+  return object;
 }
 
 json measure_json(const compare::measure& metric) {

@@ -226,7 +226,7 @@ def test_colour_is_for_terminals_that_want_it(pair, monkeypatch, flags, no_color
         ("base.json target.json -a N=7", "no state has the axis values"),
         ("base.json target.json --metric gpu", "wall_time"),
         ("base.json target.json --better higher", "needs a --metric"),
-        ("base.json target.json --rule clasic", "Did you mean 'classic'?"),
+        ("base.json target.json --rule clasic", "Choose from: drift, classic"),
     ],
 )
 def test_bad_input_names_the_cause_and_keeps_the_old_report(pair, arguments, cause):
