@@ -99,19 +99,17 @@ def write_run(path: Path, states: int, seed: int) -> Path:
 
 
 def cost(command: list[str | Path], proof: str, peers: Path) -> tuple[float, float]:
-    """The median seconds and the peak MB of three runs, whose output must contain `proof`."""
-    seconds, megabytes = [], 0.0
-    for _ in range(3):
-        with tempfile.TemporaryFile("w+") as output:
-            started = time.monotonic()
-            environment = {**os.environ, "PYTHONPATH": str(peers)}
-            child = subprocess.Popen(command, stdout=output, env=environment)
-            megabytes = max(megabytes, os.wait4(child.pid, 0)[2].ru_maxrss / 1000)
-            seconds.append(time.monotonic() - started)
-            output.seek(0)
-            if proof not in output.read():
-                sys.exit(f"the output of {command[0]} lacks '{proof}'")
-    return statistics.median(seconds), megabytes
+    """The seconds and the peak MB of one run, whose output must contain `proof`."""
+    with tempfile.TemporaryFile("w+") as output:
+        started = time.monotonic()
+        environment = {**os.environ, "PYTHONPATH": str(peers)}
+        child = subprocess.Popen(command, stdout=output, env=environment)
+        megabytes = os.wait4(child.pid, 0)[2].ru_maxrss / 1000
+        seconds = time.monotonic() - started
+        output.seek(0)
+        if proof not in output.read():
+            sys.exit(f"the output of {command[0]} lacks '{proof}'")
+    return seconds, megabytes
 
 
 def main() -> int:
@@ -125,16 +123,26 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
 
         def pair(states: int) -> list[Path]:
-            files = [write_run(Path(scratch, f"{seed}.json"), states, seed) for seed in (1, 2)]
+            files = [
+                write_run(Path(scratch, f"{states}_{seed}.json"), states, seed) for seed in (1, 2)
+            ]
             os.sync()
             print(f"{states} states: two files of {files[0].stat().st_size / 1e6:.0f} MB")
             return files
 
-        small = pair(10_000)
-        seconds, megabytes = cost([*ours, *small], "REGRESSION", options.peers)
-        peer_seconds, peer_megabytes = cost([*script, *small], "Matches: 10000", options.peers)
-        large_seconds, large_megabytes = cost([*ours, *pair(100_000)], "REGRESSION", options.peers)
+        small, large = pair(10_000), pair(100_000)
+        jobs = [
+            ([*ours, *small], "REGRESSION"),
+            ([*script, *small], "Matches: 10000"),
+            ([*ours, *large], "REGRESSION"),
+        ]
+        # In turns, so that a busy spell of the machine hits all three.
+        turns = [[cost(*job, options.peers) for job in jobs] for _ in range(7)]
 
+    seconds, peer_seconds, large_seconds = (
+        statistics.median(turn[job][0] for turn in turns) for job in range(3)
+    )
+    megabytes, peer_megabytes, large_megabytes = (peak for _, peak in turns[-1])
     speed, growth = peer_seconds / seconds, large_seconds / seconds
     met = [
         report(

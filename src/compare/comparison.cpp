@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 namespace photofinish::compare {
 namespace {
@@ -17,6 +18,12 @@ int urgency(const state_comparison& state) {
                             status::unresolved, status::only_base,    status::only_target,
                             status::skipped};
   return 3 + static_cast<int>(std::ranges::find(rest, state.status) - rest.begin());
+}
+
+/// Among states that are equally urgent.
+double weight(const state_comparison& state) {
+  if (state.status == status::same) return state.others.empty() && !state.tail ? 0 : 1;
+  return std::abs(state.delta.value_or(0));
 }
 }  // namespace
 
@@ -81,15 +88,13 @@ std::size_t comparison::rounds() const {
 }
 
 std::vector<const state_comparison*> comparison::by_importance() const {
-  std::vector<const state_comparison*> ordered;
-  ordered.reserve(states.size());
-  for (const auto& state : states) ordered.push_back(&state);
-  std::ranges::stable_sort(ordered, {}, [](const state_comparison* state) {
-    if (state->status == status::same) {
-      return std::pair(urgency(*state), state->others.empty() && !state->tail ? 0.0 : -1.0);
-    }
-    return std::pair(urgency(*state), -std::abs(state->delta.value_or(0)));
-  });
+  // Sorting by keys of their own spares a large suite a cache miss for each comparison.
+  std::vector<std::tuple<int, double, const state_comparison*>> keyed;
+  keyed.reserve(states.size());
+  for (const auto& state : states) keyed.emplace_back(urgency(state), -weight(state), &state);
+  std::ranges::sort(keyed);
+  std::vector<const state_comparison*> ordered(keyed.size());
+  std::ranges::transform(keyed, ordered.begin(), [](const auto& key) { return std::get<2>(key); });
   return ordered;
 }
 }  // namespace photofinish::compare

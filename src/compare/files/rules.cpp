@@ -93,10 +93,10 @@ ruling judge::by_drift(const estimate& base, const estimate& target, double size
   const double error = std::hypot(base.standard_error, target.standard_error);
   // Welch's degrees of freedom.
   const auto part = [](const estimate& one) {
-    return std::pow(one.standard_error, 4) /
+    return squared(squared(one.standard_error)) /
            static_cast<double>(std::max<std::size_t>(one.freedom, 1));
   };
-  const double welch = std::pow(error, 4) / (part(base) + part(target));
+  const double welch = squared(squared(error)) / (part(base) + part(target));
   const auto freedom = static_cast<std::size_t>(welch < 1000 ? welch + 1e-9 : 1000);
 
   ruling result{.allowance = allowance(base, target)};

@@ -71,6 +71,8 @@ std::vector<matched_state> match_states(const file_suite& suite) {
   std::unordered_map<std::string, std::size_t> places;
   for (const auto one : both_sides) {
     for (const auto& file : suite.runs[one]) {
+      places.reserve(file.states.size());
+      matched.reserve(file.states.size());
       for (const auto& state : file.states) {
         auto key = key_of(state.id, by_device);
         auto place = places.try_emplace(key, matched.size()).first->second;
