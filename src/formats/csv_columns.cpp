@@ -1,6 +1,7 @@
 #include "formats/csv_columns.hpp"
 
 #include "formats/input.hpp"
+#include "support/text.hpp"
 
 #include <map>
 

@@ -2,6 +2,7 @@
 
 #include "formats/input.hpp"
 #include "formats/limits.hpp"
+#include "results/lookup.hpp"
 #include "stats/estimators.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -38,11 +39,9 @@ void number_repeats(std::vector<results::state_run>& states) {
   }
 }
 
-void require_time(results::state_run& state, const std::vector<results::metric>& metrics) {
-  const auto time = std::ranges::find_if(state.figures, [&](const results::figure& figure) {
-    return metrics[figure.metric].name == metric_name(state.timer);
-  });
-  if (time == state.figures.end()) {
+void require_time(results::state_run& state, const results::result_file& file) {
+  const auto* time = find_figure(file, state, metric_name(state.timer));
+  if (time == nullptr) {
     state.ending.status = state_status::skipped;
     state.ending.reason = "no time was recorded";
   } else if (time->value < 0) {
@@ -117,7 +116,7 @@ void file_builder::add_samples(std::vector<double> seconds) {
 
 results::result_file file_builder::finish(std::string format) {
   for (auto& each : m_file.states) {
-    if (each.ending.status == state_status::measured) require_time(each, m_file.metrics);
+    if (each.ending.status == state_status::measured) require_time(each, m_file);
     if (each.ending.status != state_status::measured) {
       each.figures.clear();
       each.rounds.clear();

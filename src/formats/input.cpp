@@ -92,10 +92,4 @@ std::string place_in(std::string_view text, std::size_t offset) {
 }
 
 std::string in_quotes(std::string_view text) { return "'" + printable(shortened(text, 60)) + "'"; }
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
 }  // namespace photofinish::formats

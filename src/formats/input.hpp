@@ -28,7 +28,4 @@ std::string place_in(std::string_view text, std::size_t offset);
 
 /// Text from a file, fit for a message: short, printable and in quotes.
 std::string in_quotes(std::string_view text);
-
-/// Of ASCII letters only.
-std::string lower_case(std::string_view text);
 }  // namespace photofinish::formats

@@ -4,6 +4,7 @@
 #include "formats/nvbench_summaries.hpp"
 #include "formats/readers.hpp"
 #include "support/format.hpp"
+#include "support/text.hpp"
 #include "support/units.hpp"
 
 #include <algorithm>

@@ -4,6 +4,7 @@
 #include "formats/json_parser.hpp"
 #include "formats/nvbench_json.hpp"
 #include "formats/readers.hpp"
+#include "support/text.hpp"
 
 namespace photofinish::formats {
 namespace {

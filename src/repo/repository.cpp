@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 namespace photofinish::repo {
 namespace {
@@ -16,7 +15,7 @@ std::string location_of(std::string url) {
   if (const auto scheme = url.find("://"); scheme != std::string::npos) url.erase(0, scheme + 3);
   if (const auto user = url.find('@'); user != std::string::npos) url.erase(0, user + 1);
   std::ranges::replace(url, ':', '/');
-  std::ranges::transform(url, url.begin(), [](unsigned char c) { return std::tolower(c); });
+  url = lower_case(url);
   while (url.ends_with('/')) url.pop_back();
   if (url.ends_with(".git")) url.resize(url.size() - 4);
   return url.starts_with('/') ? url : "/" + url;

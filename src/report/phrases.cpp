@@ -88,10 +88,6 @@ std::string machine_phrase(const results::machine& hardware) {
   return hardware.gpu ? hardware.gpu->name : hardware.cpu_name;
 }
 
-std::string time_phrase(std::optional<double> seconds) {
-  return seconds ? format_time(*seconds) : "";
-}
-
 std::string change_phrase(const compare::state_comparison& state) {
   return state.delta ? format_change(*state.delta) : "";
 }

@@ -31,7 +31,6 @@ std::string value_phrase(std::optional<double> value, const std::string& unit);
 std::string machine_phrase(const results::machine& hardware);
 
 /// These give "" for a figure that is missing.
-std::string time_phrase(std::optional<double> seconds);
 std::string change_phrase(const compare::state_comparison& state);
 std::string interval_phrase(const compare::state_comparison& state);
 std::string tail_phrase(const compare::state_comparison& state);

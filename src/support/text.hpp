@@ -8,6 +8,9 @@
 namespace photofinish {
 std::string_view trimmed(std::string_view text);
 
+/// Of ASCII letters only.
+std::string lower_case(std::string_view text);
+
 /// Empty text has no parts, and a final separator adds none.
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

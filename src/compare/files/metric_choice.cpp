@@ -4,17 +4,15 @@
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 namespace photofinish::compare {
 namespace {
 /// "GPU Time" and "gpu-time" are both "gpu_time".
-std::string folded(std::string name) {
-  for (char& c : name) {
-    c = c == ' ' || c == '-' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  }
-  return name;
+std::string folded(const std::string& name) {
+  auto lower = lower_case(name);
+  std::ranges::replace_if(lower, [](char c) { return c == ' ' || c == '-'; }, '_');
+  return lower;
 }
 
 std::vector<const results::metric*> recorded_metrics(const std::vector<file_suite>& suites) {
