@@ -1,3 +1,10 @@
-photofinish_add_module(ab SOURCES ab.cpp calibrate.cpp contenders.cpp from_repository.cpp
+photofinish_add_module(ab USES race report workspace SOURCES
+  ab.cpp
+  builds.cpp
+  calibrate.cpp
+  change.cpp
+  contenders.cpp
+  from_repository.cpp
   results_folder.cpp
-  USES race report workspace)
+  suite_choice.cpp
+  vetting.cpp)

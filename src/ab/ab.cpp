@@ -66,7 +66,7 @@ compare::comparison run(const request& asked) {
   results_folder folder(results_parent(asked, *sides));
 
   try {
-    race::race contest(sides->build(folder), asked.race, guard);
+    race::race contest(sides->build(folder, heading), asked.race, guard);
     return race_and_save(contest, heading, folder);
   } catch (const cannot_finish& error) {
     heading.unfinished = error.what();

@@ -27,7 +27,8 @@ compare::calibration calibrate(const request& asked, std::size_t races) {
   race::gpu_guard guard(asked.gpu);
   const auto sides = contenders::find(asked, true);
   results_folder logs(results_parent(asked, *sides));
-  const auto entries = sides->build(logs);
+  compare::comparison heading;
+  const auto entries = sides->build(logs, heading);
 
   std::vector<compare::comparison> finished;
   std::string flaw;

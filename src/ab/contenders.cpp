@@ -28,7 +28,7 @@ class built_programs final : public contenders {
     for (const auto one : both_sides) result.sides[one].label = m_paths[one];
   }
 
-  std::vector<race::entry> build(results_folder& folder) override {
+  std::vector<race::entry> build(results_folder& folder, compare::comparison& /*result*/) override {
     suites::suite_spec spec{.name = fs::path(m_paths.target).filename()};
     for (const auto one : both_sides) {
       spec.programs[one] = command{.arguments = {fs::absolute(m_paths[one])}};

@@ -21,8 +21,9 @@ class contenders {
   /// Fills in the sides, and what is worth knowing about them.
   virtual void describe(compare::comparison& result) const = 0;
 
+  /// Adds what it learns to the notes and warnings of `result`.
   /// @throws cannot_finish if a build fails.
-  virtual std::vector<race::entry> build(results_folder& folder) = 0;
+  virtual std::vector<race::entry> build(results_folder& folder, compare::comparison& result) = 0;
 
  private:
   static std::unique_ptr<contenders> from_repository(const request& asked, bool against_itself);

@@ -19,6 +19,7 @@ void checkout::create() const {
   fs::create_directories(m_folder);
   const auto format = m_user->commands().run({"rev-parse", "--show-object-format"});
   git{.directory = m_folder}.run({"init", "--quiet", "--template=", "--object-format=" + format});
+  write_file(own(intact_marker), "");
 }
 
 void checkout::copy_names_from_user() const {
@@ -102,7 +103,8 @@ void checkout::write_files(const std::string& commit) const {
 }
 
 file_changes checkout::move_to(const std::string& commit) const {
-  file_changes changes{.started_afresh = !fs::remove(own(intact_marker))};
+  file_changes changes{.started_afresh = !fs::exists(own("index"))};
+  fs::remove(own(intact_marker));
   const auto listing =
       borrowed_git(own("index"))
           .run({"diff-index", "--cached", "-R", "--name-status", "-z", commit, "--"});
@@ -114,6 +116,17 @@ file_changes checkout::move_to(const std::string& commit) const {
   write_files(commit);
   write_file(own(intact_marker), "");
   return changes;
+}
+
+std::optional<std::string> checkout::file_at(const std::string& commit,
+                                             const std::string& path) const {
+  return borrowed_git(own("index")).attempt({"cat-file", "blob", commit + ":" + path});
+}
+
+std::vector<std::string> checkout::paths_that_differ(const std::string& from,
+                                                     const std::string& to) const {
+  return split(borrowed_git(own("index")).run({"diff-tree", "-r", "--name-only", "-z", from, to}),
+               '\0');
 }
 
 bool checkout::differs_under(const std::vector<std::string>& globs, const std::string& from,

@@ -37,6 +37,12 @@ class checkout {
   /// Rewrites only the files that differ, so that a build redoes only what changed.
   file_changes move_to(const std::string& commit) const;
 
+  /// Nothing if the commit has no such file.
+  std::optional<std::string> file_at(const std::string& commit, const std::string& path) const;
+
+  /// A renamed file has both of its paths.
+  std::vector<std::string> paths_that_differ(const std::string& from, const std::string& to) const;
+
   /// Whether a file that matches one of the globs differs between the commits.
   bool differs_under(const std::vector<std::string>& globs, const std::string& from,
                      const std::string& to) const;

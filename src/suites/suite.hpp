@@ -23,6 +23,8 @@ struct suite_spec {
   bool may_use_gpu = true;
   per_side<std::optional<command>> programs;  // none on a side that lacks it
   per_side<fs::path> logs;
+  /// If set, it hears which shared libraries a side's first run loaded, and may throw.
+  std::function<void(side, const std::vector<fs::path>&)> vet_libraries;
 };
 
 struct out_of_budget : cannot_finish {

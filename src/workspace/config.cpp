@@ -62,6 +62,25 @@ class fields {
     return items;
   }
 
+  bool flag(const std::string& key, bool fallback) {
+    const auto* node = find(key);
+    if (node == nullptr) return fallback;
+    if (!node->is_boolean()) reject(*node, formatted("'{}' takes true or false", key));
+    return node->value_or(fallback);
+  }
+
+  /// From the repository's root.
+  std::vector<std::string> globs(const std::string& key) {
+    auto items = list(key);
+    for (auto& glob : items) {
+      glob = fs::path(glob).lexically_normal().relative_path();
+      if (glob.starts_with("..")) {
+        reject(*m_table, formatted("the path '{}' leaves the repository", glob));
+      }
+    }
+    return items;
+  }
+
   const toml::table& table(const std::string& key) {
     static const toml::table empty;
     const auto* node = find(key);
@@ -85,7 +104,9 @@ build_config build_from(const toml::table& table) {
   fields keys(table);
   build_config build{.require = keys.text("require"),
                      .configure = keys.text("configure"),
-                     .command = keys.text("command")};
+                     .command = keys.text("command"),
+                     .directory = keys.text("directory"),
+                     .compiler_cache = keys.flag("compiler_cache", true)};
   keys.reject_others();
   return build;
 }
@@ -116,24 +137,17 @@ suite_config suite_from(const toml::table& table) {
                      .args = keys.list("args"),
                      .cwd = keys.text("cwd"),
                      .targets = keys.list("targets"),
-                     .paths = keys.list("paths"),
+                     .paths = keys.globs("paths"),
+                     .sources = keys.globs("sources"),
                      .skim = keys.list("skim"),
-                     .thresholds = thresholds_from(keys.table("thresholds"))};
+                     .thresholds = thresholds_from(keys.table("thresholds")),
+                     .gpu = keys.flag("gpu", true)};
   for (const auto& [name, value] : keys.table("env")) {
     const auto number = value.value_exact<std::int64_t>();
     suite.env[std::string(name.str())] = number ? std::to_string(*number) : string_in(value, name);
   }
-  if (const auto* gpu = keys.find("gpu")) {
-    if (!gpu->is_boolean()) reject(*gpu, "'gpu' takes true or false");
-    suite.gpu = gpu->value_or(true);
-  }
   keys.reject_others();
 
-  for (auto& glob : suite.paths) {
-    glob = fs::path(glob).lexically_normal().relative_path();
-    if (glob.starts_with(".."))
-      reject(table, formatted("the path '{}' leaves the repository", glob));
-  }
   if (suite.name.empty()) reject(table, "this suite needs a 'name'");
   if (suite.executable.empty() == suite.command.empty()) {
     reject(table, formatted("suite '{}' needs either 'executable' or 'command'", suite.name));
@@ -142,6 +156,9 @@ suite_config suite_from(const toml::table& table) {
 }
 
 toml::table parse_toml(std::string_view text) {
+  if (text.size() > most_bytes) {
+    throw bad_input(formatted("{} is over the limit of {} bytes", config_name, most_bytes));
+  }
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     reject(1, "the file is UTF-16; save it as UTF-8");
   }
@@ -164,6 +181,7 @@ config parse_config(std::string_view text) {
   fields keys(root);
   config parsed{.base = keys.text("base"),
                 .upstream = keys.text("upstream"),
+                .accept_label = keys.text("accept_label"),
                 .build = build_from(keys.table("build"))};
   const auto* suites = keys.find("suite");
   keys.reject_others();

@@ -16,6 +16,8 @@ struct build_config {
   std::string require;
   std::string configure;
   std::string command;
+  std::string directory;  // the user's own build folder, from the repository's root
+  bool compiler_cache = true;
 };
 
 struct suite_config {
@@ -27,6 +29,7 @@ struct suite_config {
   std::string cwd;
   std::vector<std::string> targets;
   std::vector<std::string> paths;
+  std::vector<std::string> sources;  // the benchmark's own
   std::vector<std::string> skim;
   threshold_rules thresholds;
   bool gpu = true;
@@ -35,6 +38,7 @@ struct suite_config {
 struct config {
   std::string base;
   std::string upstream;
+  std::string accept_label;
   build_config build;
   std::vector<suite_config> suites;
 };

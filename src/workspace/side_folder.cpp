@@ -116,19 +116,27 @@ void side_folder::run_step(const char* step, const std::string& script, const fs
   }
 }
 
-void side_folder::build(const build_config& steps, const std::vector<suite_config>& suites,
-                        const fs::path& log) const {
+void side_folder::configure(const build_config& steps, const std::vector<suite_config>& suites,
+                            const fs::path& log) const {
   auto values = places();
   values["targets"] = targets_of(suites);
   // First, so that a shell without the right environment costs no cached build.
   if (fs::create_directories(build_folder())) fs::remove(m_folder / recipe_stamp);
   run_step("the build's requirement", expand_for_shell(steps.require, values), log);
   forget_stale_settings(recipe_of(steps));
-  for (const auto& suite : suites) forget_stale_program(suite);
+  write_file(build_folder() / ".cmake/api/v1/query/client-photofinish/codemodel-v2", "");
   if (!fs::exists(m_folder / configured_stamp)) {
     run_step("the build's configure step", expand_for_shell(steps.configure, values), log);
     write_file(m_folder / configured_stamp, "");
   }
+}
+
+void side_folder::build(const build_config& steps, const std::vector<suite_config>& suites,
+                        const fs::path& log) const {
+  configure(steps, suites, log);
+  for (const auto& suite : suites) forget_stale_program(suite);
+  auto values = places();
+  values["targets"] = targets_of(suites);
   run_step("the build", expand_for_shell(steps.command, values), log);
 }
 

@@ -18,9 +18,16 @@ class side_folder {
 
   const repo::checkout& checkout() const { return m_checkout; }
   fs::path source() const { return m_folder / "source"; }
+  fs::path build_folder() const { return m_folder / "build"; }
 
   /// Puts a commit's files in place, and notes what that makes stale in the build.
   void move_to(const std::string& commit) const;
+
+  /// Runs `require`, and `configure` unless that is still valid. CMake is asked to describe its
+  /// targets.
+  /// @throws cannot_finish, with the end of the log.
+  void configure(const build_config& steps, const std::vector<suite_config>& suites,
+                 const fs::path& log) const;
 
   /// Runs the `[build]` commands that these suites need, with their output in `log`.
   /// @throws cannot_finish, with the end of the log.
@@ -33,7 +40,6 @@ class side_folder {
   fs::path executable_of(const suite_config& suite) const;
 
  private:
-  fs::path build_folder() const { return m_folder / "build"; }
   placeholders places() const;
   void forget_stale_settings(const std::string& recipe) const;
   void forget_stale_program(const suite_config& suite) const;

@@ -1,0 +1,89 @@
+#include "ab/change.hpp"
+
+#include "support/format.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+
+namespace photofinish::ab {
+namespace {
+void find_target(change& found, const request& asked, const repo::repository& user,
+                 const repo::checkout& store) {
+  auto& target = found.sides.target;
+  found.is_working_tree = asked.target.empty();
+  target.label = asked.target;
+  found.commits.target = target.sha = user.commit_of(found.is_working_tree ? "HEAD" : asked.target);
+  if (!found.is_working_tree) return;
+
+  const auto nested = user.untracked_repositories();
+  const auto branch = user.current_branch();
+  target.label = branch.empty() ? "working tree" : "working tree on " + branch;
+  found.commits.target = store.snapshot_working_tree(target.sha, nested);
+  if (found.commits.target != target.sha) {
+    target.uncommitted_hash = store.tree_of(found.commits.target);
+  }
+  if (!nested.empty()) {
+    found.notes.push_back(formatted("Nested repositories that are not submodules are left out: {}.",
+                                    join(nested, ", ")));
+    progress::warn(found.notes.back());
+  }
+}
+
+workspace::config config_of(const std::string& commit, const repo::repository& user,
+                            const repo::checkout& store) {
+  if (const auto own = store.file_at(commit, workspace::config_name)) {
+    return workspace::parse_config(*own);
+  }
+  // A configuration that is ignored, or newer than the ref, is still the one that the user means.
+  if (fs::exists(user.root() / workspace::config_name)) return workspace::read_config(user.root());
+  throw bad_input(formatted(
+      "{} has no {}, which says how to build and what to race. For a CMake project, 'photofinish "
+      "init' writes one. The least it needs:\n\n"
+      "  [build]\n  command = \"make -C {{source}} OUT={{build}}\"\n\n"
+      "  [[suite]]\n  name = \"kernels\"\n  executable = \"{{build}}/kernels_bench\"",
+      user.root().string(), workspace::config_name));
+}
+
+void find_base(change& found, const request& asked, const repo::repository& user) {
+  auto& base = found.sides.base;
+  if (asked.base.empty()) {
+    const auto from = found.is_working_tree ? user.working_tree_parents()
+                                            : repo::commit_list{found.commits.target};
+    const auto point = found.config.base.empty()
+                           ? user.fork_point_from_main(found.config.upstream, from)
+                           : user.fork_point_from(found.config.base, from);
+    base = {.label = point.branch, .sha = point.commit};
+    if (point.commits_behind > 0) {
+      found.notes.push_back(
+          formatted("The target is {} behind {}; base is where it left that branch.",
+                    counted(point.commits_behind, "commit"), point.branch));
+    }
+  } else {
+    base = {.label = asked.base, .sha = user.commit_of(asked.base)};
+  }
+  found.commits.base = base.sha;
+}
+}  // namespace
+
+void change::describe(compare::comparison& result) const {
+  result.sides = sides;
+  result.notes = notes;
+}
+
+change find_change(const request& asked, const repo::repository& user, const repo::checkout& store,
+                   bool against_itself) {
+  change found;
+  find_target(found, asked, user, store);
+  found.config = config_of(found.commits.target, user, store);
+  if (against_itself) return found;
+
+  find_base(found, asked, user);
+  found.paths = store.paths_that_differ(found.commits.base, found.commits.target);
+  if (found.paths.empty()) {
+    found.notes.insert(found.notes.begin(),
+                       "Base and target have the same files. To race a commit that main already "
+                       "has, add --base COMMIT~1.");
+    progress::warn(found.notes.front());
+  }
+  return found;
+}
+}  // namespace photofinish::ab

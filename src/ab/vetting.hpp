@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ab/builds.hpp"
+
+namespace photofinish::ab {
+/// Makes sure that the built sides would show the change, and nothing else. Adds what a reader
+/// should know to the notes and warnings of `result`.
+/// @throws bad_input, cannot_finish
+void vet(std::vector<race::entry>& entries, const suite_list& suites, const request& asked,
+         const change& raced, const builds& places, compare::comparison& result);
+}  // namespace photofinish::ab
