@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <array>
 
 namespace photofinish::nvml {
@@ -18,12 +19,27 @@ constexpr int driver_not_loaded = 9;
 constexpr int function_not_found = 13;
 constexpr int exclusive_process_mode = 3;
 constexpr unsigned rated_power_clock = 0xffffff01;
+constexpr unsigned long long not_available = ~0ULL;
 
 struct process_info {
   unsigned pid;
   unsigned long long used_memory;
   unsigned gpu_instance;
   unsigned compute_instance;
+};
+
+struct memory_info {
+  unsigned long long total;
+  unsigned long long free;
+  unsigned long long used;
+};
+
+struct memory_info_v2 {
+  unsigned version = sizeof(memory_info_v2) | 2U << 24U;
+  unsigned long long total;
+  unsigned long long reserved;
+  unsigned long long free;
+  unsigned long long used;
 };
 
 struct utilization {
@@ -75,7 +91,7 @@ library::library() : m_library(::dlopen("libnvidia-ml.so.1", RTLD_NOW)) {
 
 library::~library() { call("nvmlShutdown"); }
 
-std::optional<std::vector<pid_t>> library::compute_processes(int gpu) const {
+std::optional<std::vector<process>> library::compute_processes(int gpu) const {
   std::vector<process_info> found;
   unsigned count = 0;
   int status = insufficient_size;
@@ -85,9 +101,26 @@ std::optional<std::vector<pid_t>> library::compute_processes(int gpu) const {
     status = call("nvmlDeviceGetComputeRunningProcesses_v3", handle_of(gpu), &count, found.data());
   }
   if (status != success) return std::nullopt;
-  std::vector<pid_t> processes(count);
-  for (unsigned i = 0; i < count; ++i) processes[i] = static_cast<pid_t>(found[i].pid);
+  std::vector<process> processes(count);
+  for (unsigned i = 0; i < count; ++i) {
+    processes[i] = {.id = static_cast<pid_t>(found[i].pid),
+                    .bytes = found[i].used_memory == not_available ? 0 : found[i].used_memory};
+  }
   return processes;
+}
+
+memory_use library::memory(int gpu) const {
+  memory_info whole{};
+  memory_info_v2 detail{};
+  call("nvmlDeviceGetMemoryInfo", handle_of(gpu), &whole);
+  call("nvmlDeviceGetMemoryInfo_v2", handle_of(gpu), &detail);
+  return {.total = whole.total, .used = whole.used - std::min(whole.used, detail.reserved)};
+}
+
+bool library::drives_a_display(int gpu) const {
+  int active = 0;
+  call("nvmlDeviceGetDisplayActive", handle_of(gpu), &active);
+  return active != 0;
 }
 
 unsigned library::busy_percent(int gpu) const {

@@ -4,11 +4,22 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace photofinish::nvml {
+struct process {
+  pid_t id = 0;
+  std::uint64_t bytes = 0;  // 0 if the driver will not say
+};
+
+struct memory_use {
+  std::uint64_t total = 0;
+  std::uint64_t used = 0;
+};
+
 /// NVIDIA's management library, loaded at run time. GPUs go by its index, as in nvidia-smi.
 class library {
  public:
@@ -24,7 +35,11 @@ class library {
 
   /// Those with a CUDA context. In a container, the ids may be the host's. Nothing if the driver
   /// will not say.
-  std::optional<std::vector<pid_t>> compute_processes(int gpu) const;
+  std::optional<std::vector<process>> compute_processes(int gpu) const;
+
+  /// In bytes, without what the driver reserves for itself. Zeros if it will not say.
+  memory_use memory(int gpu) const;
+  bool drives_a_display(int gpu) const;
 
   /// Over the driver's latest sample, which is up to a second old. 0 if it will not say.
   unsigned busy_percent(int gpu) const;

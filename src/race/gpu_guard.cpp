@@ -1,49 +1,24 @@
 #include "race/gpu_guard.hpp"
 
+#include "race/gpu_load.hpp"
 #include "support/format.hpp"
 #include "support/progress.hpp"
-#include "support/text.hpp"
-#include "support/units.hpp"
 
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
-#include <cstdlib>
 #include <mutex>
 
 namespace photofinish::race {
 namespace {
 using results::gpu_description;
 
-// A desktop's compositor stays under this.
-constexpr unsigned most_idle_percent = 10;
 // Creating a CUDA context takes twice this, so no process comes and goes unseen.
 constexpr std::chrono::milliseconds poll_interval(50);
-
-/// CUDA reads the list up to its first entry that names no GPU.
-std::vector<gpu_description> visible_gpus(const std::vector<gpu_description>& all) {
-  const char* const listed = std::getenv("CUDA_VISIBLE_DEVICES");
-  if (listed == nullptr) return all;
-  std::vector<gpu_description> visible;
-  for (const auto& entry : split(listed, ',')) {
-    const auto word = trimmed(entry);
-    // CUDA numbers only the GPUs that this process may open.
-    const auto position = static_cast<std::size_t>(parse_integer(word).value_or(-1));
-    const auto found =
-        position < all.size()
-            ? all.begin() + static_cast<std::ptrdiff_t>(position)
-            : std::ranges::find_if(
-                  all,
-                  [&](const auto& gpu) { return !word.empty() && gpu.uuid.starts_with(word); });
-    if (found == all.end()) break;
-    visible.push_back(*found);
-  }
-  return visible;
-}
 }  // namespace
 
 gpu_guard::gpu_guard(gpu_settings settings)
-    : m_settings(settings), m_candidates(visible_gpus(m_nvml.gpus())) {
+    : m_settings(settings), m_candidates(visible_gpus(m_nvml)) {
   if (settings.index) {
     std::erase_if(m_candidates, [&](const auto& gpu) { return gpu.index != *settings.index; });
     if (m_candidates.empty()) {
@@ -80,14 +55,9 @@ bool gpu_guard::allows_one_process_only() const {
 }
 
 std::string gpu_guard::why_busy(const gpu_description& candidate) const {
-  const auto processes = m_nvml.compute_processes(candidate.index).value_or(std::vector<pid_t>{});
-  if (!processes.empty()) {
-    return formatted("GPU {} is in use by process {}", candidate.index, processes.front());
-  }
   // After a round, the load that the driver reports is still our own.
   const bool load_is_ours = m_has_raced && &candidate == m_candidates.data();
-  const auto load = load_is_ours ? 0 : m_nvml.busy_percent(candidate.index);
-  return load > most_idle_percent ? formatted("GPU {} is {}% busy", candidate.index, load) : "";
+  return (load_is_ours ? why_occupied : photofinish::race::why_busy)(m_nvml, candidate.index);
 }
 
 bool gpu_guard::choose_idle() {
@@ -117,35 +87,65 @@ void gpu_guard::wait_until_idle(double budget_end) {
   m_has_raced = true;
 }
 
+std::vector<nvml::process> gpu_guard::processes() const {
+  return m_nvml.compute_processes(m_candidates.front().index)
+      .value_or(std::vector<nvml::process>{});
+}
+
 bool gpu_guard::sees_stranger(std::size_t own_processes) {
-  const auto listed = [&] {
-    return m_nvml.compute_processes(m_candidates.front().index).value_or(std::vector<pid_t>{});
-  };
-  auto unknown = listed();
-  if (std::erase_if(unknown, descends_from_us) > 0) m_recognises_our_processes = true;
+  auto unknown = processes();
+  if (std::erase_if(unknown, [](const auto& one) { return descends_from_us(one.id); }) > 0) {
+    m_recognises_our_processes = true;
+  }
   if (unknown.empty()) return false;
   // One of ours that exited just now has no parent to know it by.
-  const auto still = listed();
-  std::erase_if(unknown, [&](pid_t process) { return std::ranges::count(still, process) == 0; });
+  const auto still = processes();
+  std::erase_if(unknown, [&](const auto& one) {
+    return std::ranges::count(still, one.id, &nvml::process::id) == 0;
+  });
   // In a container the driver may give the host's process ids, and then we can only count.
   return unknown.size() > (m_recognises_our_processes ? 0 : own_processes);
 }
 
 gpu_guard::watch::watch(gpu_guard& guard, std::size_t own_processes) : m_guard(&guard) {
-  if (!guard.is_guarding()) return;
+  if (guard.m_candidates.empty()) return;
+  m_earlier = guard.processes();
+  m_memory_before = guard.m_nvml.memory(guard.m_candidates.front().index);
   m_poller = std::jthread([this, own_processes](const std::stop_token& stop) {
     std::mutex unshared;
     std::unique_lock lock(unshared);
     std::condition_variable_any alarm;
     while (!stop.stop_requested() && !m_disturbed) {
-      m_disturbed = m_guard->sees_stranger(own_processes);
+      m_disturbed = m_guard->is_guarding() && m_guard->sees_stranger(own_processes);
+      if (own_processes > 1 && !m_disturbed) weigh_memory(own_processes);
       alarm.wait_for(lock, stop, poll_interval, [] { return false; });
     }
   });
 }
 
+void gpu_guard::watch::weigh_memory(std::size_t own_processes) {
+  if (m_memory_before.total == 0) return;
+  std::uint64_t held = 0;
+  for (const auto& one : m_guard->processes()) {
+    if (std::ranges::count(m_earlier, one.id, &nvml::process::id) == 0) {
+      held = std::max(held, one.bytes);
+    }
+  }
+  // In a container the driver may give no figure for a process, but it does for the whole GPU.
+  if (held == 0) {
+    const auto used = m_guard->m_nvml.memory(m_guard->m_candidates.front().index).used;
+    held = (used - std::min(used, m_memory_before.used)) / own_processes;
+  }
+  m_largest_share =
+      std::max(m_largest_share.load(),
+               static_cast<double>(held) / static_cast<double>(m_memory_before.total));
+}
+
 bool gpu_guard::watch::finish() {
   m_poller = {};
-  return m_disturbed || (m_guard->is_guarding() && m_guard->sees_stranger(0));
+  if (m_disturbed || !m_guard->is_guarding()) return m_disturbed;
+  if (m_guard->sees_stranger(0)) return true;
+  return m_guard->processes().empty() &&
+         !why_occupied(m_guard->m_nvml, m_guard->m_candidates.front().index).empty();
 }
 }  // namespace photofinish::race

@@ -43,11 +43,18 @@ class gpu_guard {
     /// `own_processes` is how many of ours use the GPU at once.
     watch(gpu_guard& guard, std::size_t own_processes);
     bool was_disturbed() const { return m_disturbed; }
+    /// The most of the GPU's memory, as a fraction, that one of several own processes has held.
+    double largest_share() const { return m_largest_share; }
     /// A last look, once our own processes have gone.
     bool finish();
 
    private:
+    void weigh_memory(std::size_t own_processes);
+
     gpu_guard* m_guard;
+    std::vector<nvml::process> m_earlier;
+    nvml::memory_use m_memory_before;
+    std::atomic<double> m_largest_share = 0;
     std::atomic<bool> m_disturbed = false;
     std::jthread m_poller;
   };
@@ -56,6 +63,7 @@ class gpu_guard {
   /// Empty if it is idle.
   std::string why_busy(const results::gpu_description& candidate) const;
   bool choose_idle();
+  std::vector<nvml::process> processes() const;
   bool sees_stranger(std::size_t own_processes);
   bool is_guarding() const { return !m_candidates.empty() && !m_settings.allow_busy; }
 

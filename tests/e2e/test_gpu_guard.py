@@ -34,7 +34,9 @@ def at_run(number, action):
     return f'echo >> runs; if [ "$(wc -l < runs)" = {number} ]; then {action}; fi; {SAY_GPU}'
 
 
-@pytest.mark.parametrize(("sign", "value"), [("processes", STRANGER), ("load", "80")])
+@pytest.mark.parametrize(
+    ("sign", "value"), [("processes", STRANGER), ("load", "80"), ("used", "500")]
+)
 def test_a_busy_gpu_is_passed_over(gpus, sign, value):
     (gpus[0] / sign).write_text(value)
     result = race(SAY_GPU)
@@ -88,6 +90,19 @@ def test_processes_are_counted_where_their_ids_are_the_hosts(gpus, listed, redon
     processes = gpus[0] / "processes"
     result = race(at_run(60, f"echo {listed} > {processes}; sleep 0.3; : > {processes}"))
     assert result.report["redone_rounds"] == redone
+
+
+def test_a_process_that_a_container_hides_is_told_by_its_memory(gpus):
+    result = race(at_run(60, f"echo 500 > {gpus[0]}/used"), "--gpu", "0")
+    assert (result.code, result.report["redone_rounds"]) == (3, 1)
+    assert "500 MiB in use by a process that is not listed" in result.report["unfinished"]
+
+
+def test_a_desktops_memory_is_no_stranger(gpus):
+    (gpus[0] / "used").write_text("1500")
+    (gpus[0] / "display").write_text("1")
+    assert race(SAY_GPU).code == 0
+    assert seen() == ["GPU-fake-0"]
 
 
 def test_it_moves_on_when_its_gpu_is_taken(gpus):
