@@ -20,6 +20,8 @@ std::string repeating_command(const request& asked, const compare::comparison& r
     if (result.sides.target.uncommitted_hash.empty()) add({result.sides.target.sha});
     add({"--base", result.sides.base.sha});
   }
+  if (result.pull_request) add({"--pr", result.pull_request->url});
+  for (const auto& pattern : asked.accepted) add({"--accept", pattern});
   for (const auto& suite : asked.suites) add({"--suite", suite});
   words.insert(words.end(), asked.selection.begin(), asked.selection.end());
   const auto& settings = asked.race;
@@ -43,11 +45,11 @@ compare::comparison race_and_save(race::race& contest, const compare::comparison
   contest.run([&] {
     const double started = now();
     if (started < next_save) return;
-    auto so_far = contest.fill(heading);
+    auto so_far = compare::with_slowdowns_accepted(contest.fill(heading));
     folder.save(so_far, &contest);
     next_save = now() + 20 * (now() - started);
   });
-  auto result = contest.fill(heading);
+  auto result = compare::with_slowdowns_accepted(contest.fill(heading));
   folder.save(result, &contest);
   return result;
 }
@@ -62,6 +64,7 @@ compare::comparison run(const request& asked) {
                               .budget = asked.race.budget};
   heading.method = compare::race_method(heading.threshold);
   sides->describe(heading);
+  heading.acceptance.patterns = asked.accepted;
   heading.command = repeating_command(asked, heading);
   results_folder folder(results_parent(asked, *sides));
 

@@ -1,5 +1,7 @@
 #include "ab/change.hpp"
 
+#include "ab/governing_config.hpp"
+#include "ab/pull_request.hpp"
 #include "support/format.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
@@ -28,21 +30,6 @@ void find_target(change& found, const request& asked, const repo::repository& us
   }
 }
 
-workspace::config config_of(const std::string& commit, const repo::repository& user,
-                            const repo::checkout& store) {
-  if (const auto own = store.file_at(commit, workspace::config_name)) {
-    return workspace::parse_config(*own);
-  }
-  // A configuration that is ignored, or newer than the ref, is still the one that the user means.
-  if (fs::exists(user.root() / workspace::config_name)) return workspace::read_config(user.root());
-  throw bad_input(formatted(
-      "{} has no {}, which says how to build and what to race. For a CMake project, 'photofinish "
-      "init' writes one. The least it needs:\n\n"
-      "  [build]\n  command = \"make -C {{source}} OUT={{build}}\"\n\n"
-      "  [[suite]]\n  name = \"kernels\"\n  executable = \"{{build}}/kernels_bench\"",
-      user.root().string(), workspace::config_name));
-}
-
 void find_base(change& found, const request& asked, const repo::repository& user) {
   auto& base = found.sides.base;
   if (asked.base.empty()) {
@@ -67,16 +54,21 @@ void find_base(change& found, const request& asked, const repo::repository& user
 void change::describe(compare::comparison& result) const {
   result.sides = sides;
   result.notes = notes;
+  result.pull_request = pull_request;
+  result.acceptance.label = accepting_label;
 }
 
 change find_change(const request& asked, const repo::repository& user, const repo::checkout& store,
                    bool against_itself) {
   change found;
-  find_target(found, asked, user, store);
-  found.config = config_of(found.commits.target, user, store);
-  if (against_itself) return found;
-
-  find_base(found, asked, user);
+  if (asked.pull_request.empty()) {
+    find_target(found, asked, user, store);
+    found.config = config_of(found.commits.target, user, store);
+    if (against_itself) return found;
+    find_base(found, asked, user);
+  } else {
+    found = find_pull_request(asked, user, store);
+  }
   found.paths = store.paths_that_differ(found.commits.base, found.commits.target);
   if (found.paths.empty()) {
     found.notes.insert(found.notes.begin(),

@@ -9,14 +9,16 @@
 namespace photofinish::ab {
 /// What to race, and how.
 struct request {
-  std::string target;  // a ref; empty for the working tree
-  std::string base;    // a ref; empty for where the target left upstream main
+  std::string target;        // a ref; empty for the working tree
+  std::string base;          // a ref; empty for where the target left upstream main
+  std::string pull_request;  // its number or URL
   /// Two programs that are already built, in place of all that git and the configuration give.
   std::optional<results::per_side<std::string>> executables;
 
   std::vector<std::string> suites;     // empty for those that the change touches
   std::vector<std::string> selection;  // -b and -a with their values, in the order given
   bool full = false;
+  std::vector<std::string> accepted;  // patterns of the benchmarks and suites that may be slower
   std::string output_folder;
 
   race::race_settings race;

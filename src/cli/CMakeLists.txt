@@ -1,4 +1,5 @@
 photofinish_add_module(cli SOURCES ab.cpp calibrate.cpp compare.cpp output.cpp parser.cpp shared_flags.cpp show.cpp
+  comment.cpp pull_request_flags.cpp
   USES ab saved)
 target_link_libraries(photofinish_cli PRIVATE CLI11::CLI11)
 # Reading flags needs no speed, and optimising CLI11 would triple its build time.

@@ -1,20 +1,18 @@
 #include "ab/ab.hpp"
-#include "cli/shared_flags.hpp"
+#include "cli/pull_request_flags.hpp"
 #include "support/wait.hpp"
 
 namespace photofinish::cli {
 namespace {
-exit_code run(const race_options& options) {
+exit_code run(const race_options& options, const pull_request_options& for_pull_request) {
   const auto& asked = options.request;
   if (asked.executables &&
       (!asked.target.empty() || !asked.base.empty() || !asked.suites.empty())) {
     throw bad_input("--executables uses no git, so it takes no TARGET, --base or --suite");
   }
+  check(for_pull_request, asked);
   catch_interrupts();
-  const auto result = ab::run(asked);
-  const auto code = exit_code_of(result);
-  print(result, options.output);
-  return code;
+  return deliver(ab::run(asked), options.output, for_pull_request);
 }
 }  // namespace
 
@@ -38,6 +36,8 @@ subcommand ab_command() {
            },
        .values = 2},
   };
+  const auto for_pull_request = std::make_shared<pull_request_options>();
+  std::ranges::move(pull_request_flags(options, for_pull_request), std::back_inserter(flags));
   std::ranges::move(race_flags(options, output_format::html), std::back_inserter(flags));
   return {.name = "ab",
           .summary = "Race a change against main.",
@@ -45,6 +45,6 @@ subcommand ab_command() {
               "Exit status: 0 no regression, 1 a regression, 2 bad usage or input,\n"
               "3 the race could not finish.",
           .flags = std::move(flags),
-          .run = [options] { return run(*options); }};
+          .run = [=] { return run(*options, *for_pull_request); }};
 }
 }  // namespace photofinish::cli

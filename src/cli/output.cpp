@@ -102,9 +102,21 @@ void print(const results::result_file& run, const output_options& options) {
   deliver(options.format() == csv ? report::csv_view(run) : basic_view(run, options), options);
 }
 
-exit_code exit_code_of(const compare::comparison& result) {
-  if (!result.unfinished.empty()) progress::say("error: " + result.unfinished);
-  if (result.verdict() == compare::verdict::regression) return exit_code::regression;
-  return result.unfinished.empty() ? exit_code::fine : exit_code::could_not_finish;
+exit_code exit_code_of(const compare::comparison& result, bool report_only) {
+  const auto counts = [&](const compare::state_comparison& state) {
+    return !report_only && !state.accepted;
+  };
+  const bool is_finished =
+      result.unfinished.empty() || (result.lacks_only_confirmation() &&
+                                    std::ranges::none_of(result.states, [&](const auto& state) {
+                                      return state.leaves_race_unfinished && counts(state);
+                                    }));
+  if (!is_finished) progress::say("error: " + result.unfinished);
+  if (std::ranges::any_of(result.states, [&](const auto& state) {
+        return state.is_regression() && counts(state);
+      })) {
+    return exit_code::regression;
+  }
+  return is_finished ? exit_code::fine : exit_code::could_not_finish;
 }
 }  // namespace photofinish::cli

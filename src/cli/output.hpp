@@ -31,6 +31,7 @@ void print(const compare::calibration& result, const output_options& options);
 /// @throws bad_input for HTML.
 void print(const results::result_file& run, const output_options& options);
 
-/// Also says why it did not finish, if it did not.
-exit_code exit_code_of(const compare::comparison& result);
+/// Also says why it did not finish, if it did not. With `report_only`, no finding is a failure,
+/// but a race that could not be run still is.
+exit_code exit_code_of(const compare::comparison& result, bool report_only = false);
 }  // namespace photofinish::cli

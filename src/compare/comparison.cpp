@@ -1,6 +1,7 @@
 #include "compare/comparison.hpp"
 
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 #include "support/units.hpp"
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 namespace photofinish::compare {
 namespace {
 int urgency(const state_comparison& state) {
+  if (state.accepted) return 2;
   if (state.is_regression()) return state.is_broken() ? 0 : 1;
   if (state.leaves_race_unfinished || state.implausible) return 2;
   if (state.is_skipped_by_both()) return 100;
@@ -37,6 +39,8 @@ const char* name(verdict of) {
   return std::array{"regression", "improvement", "unchanged",
                     "unresolved"}[static_cast<std::size_t>(of)];
 }
+
+const char* name(accepted_by of) { return of == accepted_by::label ? "label" : "flag"; }
 
 const char* name(source of) { return of == source::race ? "race" : "files"; }
 
@@ -77,6 +81,18 @@ verdict comparison::verdict() const {
   return count(status::unresolved) > 0 ? verdict::unresolved : verdict::unchanged;
 }
 
+bool comparison::lacks_only_confirmation() const {
+  bool is_the_reason = false;
+  std::map<std::string, bool> suite_runs;
+  for (const auto& state : states) {
+    if (state.leaves_race_unfinished && !state.awaits_confirmation()) return false;
+    is_the_reason |= state.awaits_confirmation() && unfinished.ends_with(state.reason);
+    suite_runs[state.suite] |= !state.failed.base || !state.failed.target;
+  }
+  return is_the_reason &&
+         std::ranges::all_of(suite_runs, [](const auto& suite) { return suite.second; });
+}
+
 std::size_t comparison::count(status wanted) const {
   return static_cast<std::size_t>(std::ranges::count(states, wanted, &state_comparison::status));
 }
@@ -96,5 +112,22 @@ std::vector<const state_comparison*> comparison::by_importance() const {
   std::vector<const state_comparison*> ordered(keyed.size());
   std::ranges::transform(keyed, ordered.begin(), [](const auto& key) { return std::get<2>(key); });
   return ordered;
+}
+
+comparison with_slowdowns_accepted(comparison result) {
+  const auto accept = [&](accepted_by means, const auto& covers) {
+    for (auto& state : result.states) {
+      const bool is_slowdown = state.status == status::slower || state.awaits_confirmation();
+      if (is_slowdown && (covers(state.id.benchmark) || covers(state.suite)))
+        state.accepted = means;
+    }
+  };
+  if (!result.acceptance.label.empty()) {
+    accept(accepted_by::label, [](const std::string&) { return true; });
+  }
+  for (const auto& pattern : result.acceptance.patterns) {
+    accept(accepted_by::flag, whole_name_matcher(pattern));
+  }
+  return result;
 }
 }  // namespace photofinish::compare

@@ -57,6 +57,10 @@ struct moved_metric {
   std::optional<double> delta;
 };
 
+/// How a slowdown was declared to be intended.
+enum class accepted_by { label, flag };
+const char* name(accepted_by of);
+
 struct state_comparison {
   std::string suite;
   results::state_id id;
@@ -88,6 +92,7 @@ struct state_comparison {
   bool implausible = false;
   /// It may well be a regression, but the race could not tell.
   bool leaves_race_unfinished = false;
+  std::optional<accepted_by> accepted;
 
   bool is_change() const { return status == status::slower || status == status::faster; }
   bool is_broken() const { return status == status::failed || status == status::wrong_output; }
@@ -98,6 +103,8 @@ struct state_comparison {
   }
   bool was_judged() const { return tested.has_value(); }
   bool is_regression() const;
+  /// It looks slower, but the rounds did not confirm that.
+  bool awaits_confirmation() const { return leaves_race_unfinished && was_judged(); }
 
   /// Unless both sides measured it, sets the status and the reason and returns true. A side that
   /// lacks the state has no ending.
@@ -122,6 +129,18 @@ struct suite_description {
   bool skimmed = false;
 };
 
+struct raced_pull_request {
+  std::uint64_t number = 0;
+  std::string url;
+  std::string head;  // before base was merged into it
+};
+
+/// Which slowdowns are intended.
+struct acceptance {
+  std::string label;                  // on the pull request; it covers them all
+  std::vector<std::string> patterns;  // for the whole name of a benchmark or a suite
+};
+
 enum class verdict { regression, improvement, unchanged, unresolved };
 const char* name(verdict of);
 
@@ -135,6 +154,8 @@ struct comparison {
   source kind = source::race;
   std::string method;
   per_side<side_description> sides;
+  std::optional<raced_pull_request> pull_request;
+  compare::acceptance acceptance;
   results::machine hardware;
   std::vector<suite_description> suites;
   std::vector<state_comparison> states;
@@ -163,10 +184,16 @@ struct comparison {
   /// For each suite that has any, the mean change of the states that both sides measured.
   std::map<std::string, double> geometric_means() const;
   compare::verdict verdict() const;
+  /// It is unfinished for no other reason than states that await confirmation.
+  bool lacks_only_confirmation() const;
   std::size_t count(status wanted) const;
   std::size_t rounds() const;
 
   /// What needs attention comes first, and within each kind the largest change.
   std::vector<const state_comparison*> by_importance() const;
 };
+
+/// Marks the states that are or look slower, as far as `result.acceptance` covers them. Their
+/// status and the verdict stay. A failure or a wrong output is never accepted.
+comparison with_slowdowns_accepted(comparison result);
 }  // namespace photofinish::compare

@@ -1,1 +1,2 @@
-photofinish_add_module(repo SOURCES checkout.cpp git.cpp repository.cpp USES support)
+photofinish_add_module(repo SOURCES checkout.cpp fetched_commits.cpp git.cpp github.cpp
+  hidden_tokens.cpp repository.cpp USES support)

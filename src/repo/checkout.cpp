@@ -23,7 +23,9 @@ void checkout::create() const {
 }
 
 void checkout::copy_names_from_user() const {
-  write_file(own("objects/info/alternates"), m_user->git_path("objects").string() + "\n");
+  auto lenders = m_user->git_path("objects").string() + "\n";
+  if (fs::exists(fetched_folder() / "objects")) lenders += fetched_folder() / "objects\n";
+  write_file(own("objects/info/alternates"), lenders);
   const auto tags =
       m_user->commands().run({"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"});
   write_file(own("packed-refs"), tags.empty() ? "" : tags + "\n");

@@ -47,9 +47,15 @@ class checkout {
   bool differs_under(const std::vector<std::string>& globs, const std::string& from,
                      const std::string& to) const;
 
+  /// Beside both sides' folders: a repository of commits that were fetched, if any ever were.
+  fs::path fetched_folder() const { return m_folder.parent_path().parent_path() / "fetched"; }
+  /// Makes the user's objects and tags, and the fetched commits, known here.
+  void copy_names_from_user() const;
+  /// For commands that only read commits.
+  git reader() const { return borrowed_git(own("index")); }
+
  private:
   void create() const;
-  void copy_names_from_user() const;
   void write_files(const std::string& commit) const;
   fs::path own(const std::string& name) const { return m_folder / ".git" / name; }
 

@@ -52,6 +52,20 @@ std::string repository::current_branch() const {
   return m_git.attempt({"symbolic-ref", "--quiet", "--short", "HEAD"}).value_or("");
 }
 
+std::vector<std::string> repository::remotes_at(const std::string& address) const {
+  auto remotes = split(m_git.run({"remote"}), '\n');
+  std::erase_if(remotes, [&](const std::string& remote) {
+    const auto url = m_git.attempt({"config", "remote." + remote + ".url"}).value_or("");
+    return !address.empty() && !location_of(url).ends_with(location_of(address));
+  });
+  return remotes;
+}
+
+bool repository::has_whole_history() const {
+  return m_git.run({"rev-parse", "--is-shallow-repository"}) == "false" &&
+         !m_git.attempt({"config", "--get-regexp", R"(^remote\..*\.promisor$)"});
+}
+
 std::vector<std::string> repository::untracked_repositories() const {
   auto paths = split(m_git.run({"ls-files", "--others", "--exclude-standard", "-z"}), '\0');
   std::erase_if(paths, [](const auto& path) { return !path.ends_with('/'); });
@@ -104,9 +118,7 @@ std::vector<std::string> repository::main_branches_of(const std::string& remote)
 
 std::vector<std::string> repository::main_branches(const std::string& upstream) const {
   std::vector<std::string> branches;
-  for (const auto& remote : split(m_git.run({"remote"}), '\n')) {
-    const auto url = m_git.attempt({"config", "remote." + remote + ".url"}).value_or("");
-    if (!upstream.empty() && !location_of(url).ends_with(location_of(upstream))) continue;
+  for (const auto& remote : remotes_at(upstream)) {
     std::ranges::move(main_branches_of(remote), std::back_inserter(branches));
   }
   if (!branches.empty()) return branches;

@@ -34,6 +34,13 @@ class repository {
   /// Empty when HEAD is detached.
   std::string current_branch() const;
 
+  /// The remotes whose URL is `address` or ends with it, however either is spelt. All, if it is
+  /// empty.
+  std::vector<std::string> remotes_at(const std::string& address) const;
+
+  /// False for a shallow or a partial clone.
+  bool has_whole_history() const;
+
   /// Folders of the working tree that are repositories of their own, but not submodules.
   std::vector<std::string> untracked_repositories() const;
 

@@ -1,5 +1,5 @@
 photofinish_add_module(report SOURCES csv.cpp html.cpp markdown_parts.cpp result_file.cpp saved_comparison.cpp
-  calibration.cpp json.cpp markdown.cpp phrases.cpp terminal.cpp
+  calibration.cpp comment.cpp json.cpp markdown.cpp phrases.cpp terminal.cpp
   USES compare)
 
 # The scripts become one module, in this order, and share its top-level names.

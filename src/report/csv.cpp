@@ -14,6 +14,12 @@ std::vector<std::string> identity_cells(const results::state_id& id) {
   for (const auto& axis : id.axes) axes.push_back(axis.name + "=" + axis.value);
   return {id.benchmark, join(axes, " "), id.device ? std::to_string(*id.device) : ""};
 }
+
+std::string reason_cell(const compare::state_comparison& state) {
+  if (!state.accepted) return state.reason;
+  return formatted("accepted by {}{}{}", name(*state.accepted), state.reason.empty() ? "" : "; ",
+                   state.reason);
+}
 }  // namespace
 
 std::string csv_view(const compare::comparison& result) {
@@ -30,7 +36,7 @@ std::string csv_view(const compare::comparison& result) {
         {name(state->status), state->metric.name, state->metric.unit, exact(state->value.base),
          exact(state->value.target), exact(state->delta), tested ? exact(tested->low) : "",
          tested ? exact(tested->high) : "", exact(state->noise.base), exact(state->noise.target),
-         std::to_string(state->observations.size()), state->reason, others_phrase(*state)});
+         std::to_string(state->observations.size()), reason_cell(*state), others_phrase(*state)});
   }
   return rows.csv();
 }

@@ -91,6 +91,7 @@ json state_json(const compare::state_comparison& state) {
   object["peak_bandwidth"] = state.peak_bandwidth > 0 ? json(state.peak_bandwidth) : json();
   object["implausible"] = state.implausible;
   object["unconfirmed"] = state.leaves_race_unfinished;
+  if (state.accepted) object["accepted"] = name(*state.accepted);
   object["distribution"] = {{"base", rounded(state.distribution.base)},
                             {"target", rounded(state.distribution.target)}};
   object["repeats"] = sides_json(state.repeats);
@@ -165,6 +166,12 @@ std::string json_view(const compare::comparison& result) {
   head["method"] = result.method;
   head["base"] = side_json(result.sides.base);
   head["target"] = side_json(result.sides.target);
+  if (const auto& pull = result.pull_request) {
+    head["pull_request"] = {{"number", pull->number}, {"url", pull->url}, {"head", pull->head}};
+  }
+  if (const auto& [label, patterns] = result.acceptance; !label.empty() || !patterns.empty()) {
+    head["acceptance"] = {{"label", text_or_null(label)}, {"patterns", patterns}};
+  }
   head["hardware"] = hardware_json(result.hardware);
   head["started_at"] = result.started_at;
   head["command"] = result.command;

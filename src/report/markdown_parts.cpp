@@ -51,7 +51,8 @@ states_by_suite grouped(const comparison& result) {
 std::string metrics_of(const state_list& states) { return metrics_phrase(states, false); }
 
 std::string status_cell(const state_comparison& state) {
-  return status_phrase(state.status) + (state.implausible ? " (implausible)" : "");
+  return status_phrase(state.status) + (state.implausible ? " (implausible)" : "") +
+         (state.accepted ? " (accepted)" : "");
 }
 
 std::string remarks_on(const state_comparison& state) {
@@ -67,9 +68,10 @@ std::string bullet(const std::string& label, const std::string& markdown) {
 std::string opening(const comparison& result) {
   const auto& target = result.sides.target;
   const bool in_progress = target.label.starts_with("working tree");
-  auto text = formatted("# Benchmark Comparison: {} vs {}{}\n\n**Verdict: {}.** {}.\n\n",
-                        brief(result.sides.base.label), brief(target.label),
-                        in_progress ? " (WIP)" : "", name(result.verdict()), tally_phrase(result));
+  auto text =
+      formatted("# Benchmark Comparison: {} vs {}{}\n\n**Verdict: {}.** {}.\n\n",
+                brief(result.sides.base.label), brief(target.label), in_progress ? " (WIP)" : "",
+                name(result.verdict()), markdown_text(tally_phrase(result)));
   if (!result.unfinished.empty())
     text += "**Not finished:** " + brief(result.unfinished, 2000) + "\n\n";
   for (const auto& warning : result.warnings | std::views::take(10)) {
@@ -79,6 +81,7 @@ std::string opening(const comparison& result) {
   text += bullet("Δ", "(target − main) / main");
   text += bullet("Significance", brief(result.method, 1000));
   if (result.kind == compare::source::race) text += hardware_bullets(result.hardware);
+  if (const auto& pull = result.pull_request) text += bullet("Pull request", brief(pull->url));
   return text + commit_bullet("Main", result.sides.base) + commit_bullet("Target", target);
 }
 
@@ -103,7 +106,7 @@ std::string summary(const comparison& result, const states_by_suite& states, std
          (rest > 0 ? "\nAnd " + counted(rest, "more suite") + ".\n" : "");
 }
 
-std::string abridged_report(const comparison& result) {
+std::string abridged_report(const comparison& result, std::size_t most_bytes) {
   std::string ending = "\n## Notes\n\n";
   for (const auto& note : result.notes | std::views::take(5)) ending += "- " + brief(note) + "\n";
   ending += "- To repeat this: " + markdown_code(shortened(result.command, 1000)) + "\n";
@@ -113,8 +116,7 @@ std::string abridged_report(const comparison& result) {
       "\n## States, most important first\n\n"
       "| status | state | main | target | Δ | interval | notes |\n|---|---|--:|--:|--:|--:|---|\n";
   constexpr std::size_t room_to_count_the_rest = 200;
-  const auto room =
-      longest_comment - std::min(longest_comment, ending.size() + room_to_count_the_rest);
+  const auto room = most_bytes - std::min(most_bytes, ending.size() + room_to_count_the_rest);
   // Only a file made to be strange has such a heading; the limit holds even so.
   if (text.size() > room / 2) text.resize(text.rfind('\n', room / 2) + 1);
 

@@ -29,5 +29,6 @@ std::string summary(const compare::comparison& result, const states_by_suite& st
                     std::size_t most);
 
 /// One table of as many states as fit in a comment.
-std::string abridged_report(const compare::comparison& result);
+std::string abridged_report(const compare::comparison& result,
+                            std::size_t most_bytes = longest_comment);
 }  // namespace photofinish::report::markdown

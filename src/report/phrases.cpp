@@ -20,6 +20,18 @@ bool only_follows_the_time(const compare::measure& metric, std::optional<double>
   if (metric.unit == "s") return is_one((1 + *delta) / (1 + *state.delta));
   return metric.unit.ends_with("/s") && is_one((1 + *delta) * (1 + *state.delta));
 }
+
+/// "; 2 accepted by the label 'accept-slowdown'"
+std::string acceptance_phrase(const compare::comparison& result) {
+  const auto phrase = [&](compare::accepted_by means, const std::string& how) -> std::string {
+    const auto count = std::ranges::count(result.states, std::optional(means),
+                                          &compare::state_comparison::accepted);
+    return count == 0 ? "" : formatted("; {} accepted by {}", count, shortened(how, 100));
+  };
+  const auto& [label, patterns] = result.acceptance;
+  return phrase(compare::accepted_by::label, formatted("the label '{}'", label)) +
+         phrase(compare::accepted_by::flag, "--accept " + shell_line(patterns));
+}
 }  // namespace
 
 bool moved_otherwise(const compare::state_comparison& state) {
@@ -37,7 +49,7 @@ std::string tally_phrase(const compare::comparison& result) {
   }
   if (parts.empty()) return "no states";
   const auto quietly = std::ranges::count_if(result.states, moved_otherwise);
-  return join(parts, ", ") +
+  return join(parts, ", ") + acceptance_phrase(result) +
          (quietly > 0 ? formatted("; another metric moved in {}", quietly) : "");
 }
 

@@ -17,6 +17,9 @@ std::string terminal_view(const compare::comparison& result, const terminal& scr
                           extent listing = extent::brief);
 /// Fits a comment on GitHub, however many states there are.
 std::string markdown_view(const compare::comparison& result);
+/// The same after `comment_marker`, where no name can mention anyone or become a link.
+std::string comment_view(const compare::comparison& result);
+inline constexpr const char* comment_marker = "<!-- photofinish -->";
 /// `photofinish.comparison/1`
 std::string json_view(const compare::comparison& result);
 std::string csv_view(const compare::comparison& result);

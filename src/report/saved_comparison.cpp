@@ -96,6 +96,9 @@ compare::state_comparison state_in(const json& object) {
   take(object, "peak_bandwidth", state.peak_bandwidth);
   take(object, "implausible", state.implausible);
   take(object, "unconfirmed", state.leaves_race_unfinished);
+  if (!member(object, "accepted").is_null() && !state.is_broken()) {
+    state.accepted = named(object, "accepted", compare::accepted_by::flag);
+  }
   take_sides(member(object, "failed"), state.failed);
   take_sides(member(object, "noise"), state.noise);
   take_sides(member(object, "elements"), state.elements);
@@ -153,6 +156,14 @@ compare::comparison heading_in(const json& root) {
     take(suite, "arguments", added.arguments);
     take(suite, "skimmed", added.skimmed);
   }
+  if (const auto& pull = member(root, "pull_request"); !pull.is_null()) {
+    auto& raced = result.pull_request.emplace();
+    take(pull, "number", raced.number);
+    take(pull, "url", raced.url);
+    take(pull, "head", raced.head);
+  }
+  take(member(root, "acceptance"), "label", result.acceptance.label);
+  take(member(root, "acceptance"), "patterns", result.acceptance.patterns);
   take(root, "threshold", result.threshold);
   result.method = compare::race_method(result.threshold);
   take(root, "method", result.method);

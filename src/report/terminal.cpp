@@ -28,7 +28,7 @@ constexpr std::size_t narrowest_name = 24;
 void append(lines& all, const lines& more) { all.insert(all.end(), more.begin(), more.end()); }
 
 tone tone_of(const state_comparison& state) {
-  if (state.is_regression()) return tone::bad;
+  if (state.is_regression() && !state.accepted) return tone::bad;
   if (state.status == status::faster && !state.implausible) return tone::good;
   return state.status == status::same ? tone::plain : tone::doubtful;
 }
@@ -174,7 +174,8 @@ class view {
   std::vector<lines> table_lines(const state_list& states) const {
     table rows{.headings = {"", "state", "base", "target", "change", "interval"}};
     for (const auto* state : states) {
-      rows.rows.push_back({status_phrase(state->status), printable(m_name(*state)),
+      rows.rows.push_back({status_phrase(state->status) + (state->accepted ? ", accepted" : ""),
+                           printable(m_name(*state)),
                            value_phrase(state->value.base, state->metric.unit),
                            value_phrase(state->value.target, state->metric.unit),
                            change_phrase(*state), interval_phrase(*state)});

@@ -22,6 +22,15 @@ function geometricMeans(suites) {
   return means.length > 0 && html('div', {id: 'means', class: 'means'}, means);
 }
 
+function acceptancePhrase({acceptance, states}) {
+  const means = {label: `the label '${acceptance?.label}'`,
+    flag: `--accept ${acceptance?.patterns.join(' ')}`};
+  return Object.entries(means).map(([key, how]) => {
+    const count = states.filter((state) => state.accepted === key).length;
+    return count > 0 ? `; ${formatCount(count)} accepted by ${how}` : '';
+  }).join('');
+}
+
 function drawSummary(comparison) {
   const {verdict, kind, method, unfinished} = comparison;
   const tone = {regression: 'bad', improvement: 'good', unresolved: 'doubtful'}[verdict];
@@ -40,7 +49,7 @@ function drawSummary(comparison) {
   refill(byId('summary'),
     html('div', {class: 'headline'},
       html('h1', {class: tone && `toned ${tone}`}, capitalised(verdict)),
-      html('p', {id: 'tally'}, phrase)),
+      html('p', {id: 'tally'}, phrase + acceptancePhrase(comparison))),
     html('div', {class: 'shares'}, shares),
     unfinished && alertBox('Not finished', unfinished),
     comparison.warnings.map((warning) => alertBox('Warning', warning)),
@@ -55,6 +64,7 @@ function drawAbout(comparison) {
   const skimmed = comparison.suites.filter((suite) => suite.skimmed).map((suite) => suite.name);
   refill(byId('about'), html('h2', {}, 'About this comparison'), facts([
     ['notes', notes.length > 0 && notes.map((note) => html('p', {}, note))],
+    ['pull request', comparison.pull_request?.url],
     ['method', comparison.kind === 'race' && comparison.method],
     ['skimmed', skimmed.join(', ')],
     ['command', command && html('code', {}, command)],

@@ -25,6 +25,7 @@ const tableColumns = [
     key: (state) => state.nameKey ??= [state.title, ...state.coordinates.values()].join('\n')
       .toLowerCase().replace(/(?<![.\d])\d+/g, (digits) => digits.padStart(20, '0')),
     cell: (state) => [stateName(state), state.delta === null && caption(state.reason),
+      state.accepted && html('span', {class: 'quiet'}, ' (accepted)'),
       state.implausible && html('span', {class: 'toned doubtful'}, ' (implausible)')],
   },
   ...sides.map(valueColumn),

@@ -1,0 +1,49 @@
+#include "ab/comment.hpp"
+#include "cli/command.hpp"
+#include "repo/github.hpp"
+#include "saved/saved.hpp"
+#include "support/files.hpp"
+
+namespace photofinish::cli {
+namespace {
+constexpr std::uintmax_t most_bytes = 128 << 20;
+
+compare::comparison untrusted_comparison(fs::path file) {
+  if (fs::is_directory(file)) file /= "comparison.json";
+  if (!fs::is_regular_file(file)) throw bad_input(formatted("{} is not a file", file.string()));
+  if (fs::file_size(file) > most_bytes) {
+    throw bad_input(formatted("{} is over the limit of {} bytes", file.string(), most_bytes));
+  }
+  auto content = saved::open(file, {}, formats::samples::leave, {});
+  if (auto* result = std::get_if<compare::comparison>(&content)) return std::move(*result);
+  throw bad_input(formatted("{} is one run, not a comparison", file.string()));
+}
+}  // namespace
+
+subcommand comment_command() {
+  const auto file = std::make_shared<std::string>();
+  const auto reference = std::make_shared<std::string>();
+  return {.name = "comment",
+          .summary = "Post a pull request's saved race as a comment.",
+          .details =
+              "It runs none of the pull request's code, and takes the file for untrusted.\n"
+              "Exit status: 0 posted; 2 bad usage or input, or a stale result; 3 not posted.",
+          .flags = {{.names = "FILE",
+                     .help = "The comparison.json of a race with --pr, or its folder.",
+                     .apply = [file](const auto& given) { *file = given[0]; }},
+                    {.names = "--pr",
+                     .value_name = "NUMBER|URL",
+                     .help = "The pull request. Its head must still be the commit raced.",
+                     .apply =
+                         [reference](const auto& given) {
+                           *reference = repo::pull_request_reference(given[0]);
+                         }}},
+          .run = [=] {
+            if (file->empty() || reference->empty()) {
+              throw bad_input("name the FILE to post, and the pull request with --pr");
+            }
+            ab::post_comment(untrusted_comparison(*file), *reference);
+            return exit_code::fine;
+          }};
+}
+}  // namespace photofinish::cli

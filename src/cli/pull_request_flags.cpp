@@ -1,0 +1,63 @@
+#include "cli/pull_request_flags.hpp"
+
+#include "ab/comment.hpp"
+#include "repo/github.hpp"
+#include "support/pattern.hpp"
+
+namespace photofinish::cli {
+std::vector<flag> pull_request_flags(const std::shared_ptr<race_options>& race,
+                                     const std::shared_ptr<pull_request_options>& options) {
+  using values = const std::vector<std::string>&;
+  return {
+      {.names = "--pr",
+       .value_name = "NUMBER|URL",
+       .help = "Race a pull request, through gh. This runs its code on this machine.",
+       .apply =
+           [race](values given) {
+             race->request.pull_request = repo::pull_request_reference(given[0]);
+           }},
+      {.names = "--comment",
+       .help = "Post the report on the pull request, or update the one posted before.",
+       .apply = [options](values) { options->comment = true; },
+       .values = 0},
+      {.names = "--report-only",
+       .help = "Exit with 0 for a regression too.",
+       .apply = [options](values) { options->report_only = true; },
+       .values = 0},
+      {.names = "--accept",
+       .value_name = "PATTERN",
+       .help = "Accept the slowdowns of the benchmarks or suites whose whole name matches this "
+               "regular expression. Repeatable.",
+       .apply =
+           [race](values given) {
+             whole_name_matcher(given[0]);
+             race->request.accepted.push_back(given[0]);
+           },
+       .repeatable = true},
+  };
+}
+
+void check(const pull_request_options& options, const ab::request& asked) {
+  if (asked.executables && !asked.pull_request.empty()) {
+    throw bad_input("--executables uses no git, so it takes no --pr");
+  }
+  if (options.comment && asked.pull_request.empty()) throw bad_input("--comment needs --pr");
+}
+
+exit_code deliver(const compare::comparison& result, const output_options& output,
+                  const pull_request_options& options) {
+  const auto code = exit_code_of(result, options.report_only);
+  print(result, output);
+  if (!options.comment || !result.pull_request || result.unfinished == interrupted().what()) {
+    return code;
+  }
+  try {
+    ab::post_comment(result, result.pull_request->url);
+    return code;
+  } catch (const std::exception& error) {
+    progress::say(formatted("error: the comment was not posted: {}\nThe result is in {}.",
+                            error.what(), result.folder));
+    return code == exit_code::fine ? exit_code::could_not_finish : code;
+  }
+}
+}  // namespace photofinish::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/shared_flags.hpp"
+
+/// What `ab` does for a pull request, and for CI.
+namespace photofinish::cli {
+struct pull_request_options {
+  bool comment = false;
+  bool report_only = false;
+};
+
+std::vector<flag> pull_request_flags(const std::shared_ptr<race_options>& race,
+                                     const std::shared_ptr<pull_request_options>& options);
+
+/// @throws bad_input for flags that do not go together.
+void check(const pull_request_options& options, const ab::request& asked);
+
+/// Prints the report, then posts it if asked to, so that a failure to post loses nothing.
+exit_code deliver(const compare::comparison& result, const output_options& output,
+                  const pull_request_options& options);
+}  // namespace photofinish::cli
