@@ -23,5 +23,9 @@ jobs:
           apt-get update
           apt-get install -y cuda-nvcc-13-0 cuda-cudart-dev-13-0 libcurand-dev-13-0
           git config --system --add safe.directory "$GITHUB_WORKSPACE"
+      - name: Install actionlint
+        run: |
+          curl -fsSL https://github.com/rhysd/actionlint/releases/download/v1.7.12/actionlint_1.7.12_linux_amd64.tar.gz |
+            tar -xz -C /usr/local/bin actionlint
       - uses: actions/checkout@v4
       - run: .ci/run
