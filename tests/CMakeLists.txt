@@ -17,6 +17,7 @@ photofinish_add_tests(protocol protocol_test.cpp)
 photofinish_add_tests(compare files_test.cpp recorded_rounds_test.cpp state_tally_test.cpp)
 photofinish_add_tests(formats fuzz_target.cpp input_test.cpp nvbench_csv_test.cpp
   nvbench_json_test.cpp other_tools_test.cpp public_samples_test.cpp)
+photofinish_add_tests(cli exit_code_test.cpp)
 photofinish_add_tests(report report_test.cpp)
 photofinish_add_tests(workspace workspace_test.cpp)
 set_source_files_properties(stats/simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O2)

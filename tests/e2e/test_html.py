@@ -329,3 +329,13 @@ def test_ten_thousand_states_keep_the_document_small(show):
     assert len(page.each("*", "0")) < 2000
     page.fill("#search", "n=9999")
     assert page.texts(f"{ROWS} .state") == ["copy n=9999"]
+
+
+def test_an_accepted_slowdown_says_how_it_was_accepted(show):
+    states = [state("scan", 0.2, accepted="label"), state("sort", 0.1)]
+    url = "https://example.invalid/owner/name/pull/7"
+    page = show(states, acceptance={"label": "<b>meant"}, pull_request={"number": 7, "url": url})
+    (tally,) = page.each("#tally", "node.textContent")
+    assert tally == "2 slower; 1 accepted by the label '<b>meant'"
+    assert ["(accepted)" in row for row in page.each(ROWS, "node.textContent")] == [True, False]
+    assert url in page.each("#about", "node.textContent")[0]
