@@ -18,6 +18,8 @@ MARKER = "<!-- photofinish -->"
 BUILD = '[build]\ncommand = "cp delay {build}/delay"\n'
 SLEEPER = '[[suite]]\nname = "sleeper"\ncommand = "sleep $(cat {build}/delay)"\ngpu = false\n'
 SLOW = {"delay": "0.02"}
+# A regression that takes no rounds to find.
+BROKEN = {"delay": "no such time"}
 # For tests that are not about the verdict: it fails on both sides, so no round is repeated.
 INSTANT = '[[suite]]\nname = "instant"\ncommand = "false"\ngpu = false\n'
 

@@ -39,6 +39,7 @@ TEST(ExitCode, AcceptingOneSlowdownHidesNoOther) {
   const auto result = unconfirmed_beside(judged("slow", status::slower));
   EXPECT_EQ(accepting(result, "slow"), exit_code::could_not_finish);
   EXPECT_EQ(accepting(result, "doubtful"), exit_code::regression);
+  EXPECT_EQ(accepting(result, "slo"), exit_code::regression);
   EXPECT_EQ(accepting(result, "suite"), exit_code::fine);
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from github import HOST, PROJECT, SLOW, GitHub
+from github import BROKEN, HOST, PROJECT, GitHub
 from helpers import PHOTOFINISH, ROOT, run, script
 
 EXPRESSION = re.compile(r"\$\{\{ (\S+) \}\}")
@@ -81,11 +81,11 @@ def comment(hub, head, owner="contributor"):
 
 
 def test_a_forks_pull_request_is_raced_by_one_job_and_posted_by_another(hub):
-    head = hub.propose(SLOW)
+    head = hub.propose(BROKEN)
     job = race(hub, head)
     assert job.code == 1, job.log
     assert (job.outputs["verdict"], job.outputs["exit-code"]) == ("regression", "1")
-    assert "**Verdict: regression.** 1 slower" in job.summary
+    assert "**Verdict: regression.** 1 failed" in job.summary
 
     hub.set(may_write=True)
     assert "no result to post" in comment(hub, head).log
@@ -98,7 +98,7 @@ def test_a_forks_pull_request_is_raced_by_one_job_and_posted_by_another(hub):
 
     assert comment(hub, head).code == 0
     (posted,) = hub.comments()
-    assert "**Verdict: regression.** 1 slower" in posted["body"]
+    assert "**Verdict: regression.** 1 failed" in posted["body"]
 
     hub.propose({"later": ""}, parent=head)
     hub.set_pull(comments=[])
@@ -107,14 +107,14 @@ def test_a_forks_pull_request_is_raced_by_one_job_and_posted_by_another(hub):
 
 def test_report_only_passes_and_arguments_are_never_run(hub):
     arguments = "--threshold 25\n--accept 'a b' --accept '$(touch ran)'"
-    job = race(hub, hub.propose(SLOW), {"report-only": "true", "arguments": arguments})
+    job = race(hub, hub.propose(BROKEN), {"report-only": "true", "arguments": arguments})
     assert (job.code, job.outputs["verdict"]) == (0, "regression"), job.log
     assert "--accept 'a b' --accept '$(touch ran)'" in job.summary
     assert not Path("ran").exists()
 
 
 def test_a_race_that_cannot_start_fails_the_job_and_says_why_in_the_summary(hub):
-    head = hub.propose(SLOW)
+    head = hub.propose(BROKEN)
     hub.advance_main({"delay": "0.001"})
     job = race(hub, head, {"report-only": "true"})
     assert (job.code, job.outputs["results"]) == (3, "")

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from github import INSTANT, MARKER, SLOW, URL, GitHub
+from github import BROKEN, INSTANT, MARKER, URL, GitHub
 from helpers import PHOTOFINISH, ab, run
 
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     hub = GitHub(tmp_path, monkeypatch)
-    hub.head = hub.propose(SLOW)
+    hub.head = hub.propose(BROKEN)
     return hub
 
 
@@ -48,8 +48,8 @@ def test_a_second_race_updates_the_first_ones_comment(hub):
     assert ab("--pr", "7", "--comment").code == 1
     (first,) = hub.comments()
     assert first["body"].startswith(MARKER)
-    assert "**Verdict: regression.** 1 slower" in first["body"]
-    head = hub.propose({"delay": "no such time"})
+    assert "**Verdict: regression.** 1 failed" in first["body"]
+    head = hub.propose({"delay": "nor this"})
     ab("--pr", "7", "--comment")
     (second,) = hub.comments()
     assert (second["id"], head in second["body"]) == (first["id"], True)
@@ -73,7 +73,7 @@ def test_only_our_own_comment_is_edited_on_whatever_page_it_is(hub, monkeypatch,
 def test_a_failure_to_post_loses_no_result(hub):
     hub.set(may_write=False)
     race = ab("--pr", "7", "--comment", "--report-only")
-    assert (race.code, race.statuses) == (3, {"sleeper": "slower"})
+    assert (race.code, race.statuses) == (3, {"sleeper": "failed"})
     assert "the comment was not posted" in race.errors
     hub.set(may_write=True)
     assert run(PHOTOFINISH, "comment", race.report["folder"], "--pr", "7").returncode == 0
@@ -88,7 +88,7 @@ def test_a_race_that_a_push_has_overtaken_is_not_posted(hub):
 
 
 def test_a_file_that_is_not_this_heads_result_is_refused(hub):
-    hub.propose(SLOW, number=8, head=hub.head)
+    hub.propose(BROKEN, number=8, head=hub.head)
     elsewhere = {"number": 7, "url": URL.replace("upstream", "other"), "head": hub.head}
     for result, pull, cause in [
         (result_for(hub), "8", "another pull request"),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from github import ADDRESS, BUILD, INSTANT, SLEEPER, SLOW, URL, GitHub, files_in
+from github import ADDRESS, BROKEN, BUILD, INSTANT, SLEEPER, SLOW, URL, GitHub, files_in
 from helpers import PHOTOFINISH, ab, commit, git, run, write
 
 LOOSE = "thresholds = { '.*' = 99 }\n"
@@ -199,9 +199,9 @@ def test_it_cannot_loosen_its_thresholds_or_swap_its_suites(hub):
     config = 'accept_label = "bug"\n' + BUILD + swapped + INSTANT + LOOSE
     hub.advance_main({"photofinish.toml": BUILD + SLEEPER + "thresholds = { sleeper = 40 }\n"})
     tip = git("-C", hub.bare, "rev-parse", "main")
-    hub.propose(SLOW | {"photofinish.toml": config}, parent=tip, labels=["bug"])
+    hub.propose(BROKEN | {"photofinish.toml": config}, parent=tip, labels=["bug"])
     race = ab("--pr", "7", threshold=None)
-    assert (race.code, race.statuses["sleeper"]) == (1, "slower")
+    assert (race.code, race.statuses["sleeper"]) == (1, "failed")
     assert thresholds(race) == {"sleeper": 0.4, "instant": 0.01}
     assert "changes photofinish.toml" in race.notes
 
@@ -284,20 +284,19 @@ def test_a_label_accepts_a_slowdown_and_every_report_says_so(hub):
 
 
 @pytest.mark.usefixtures("main_commit")
-def test_a_flag_accepts_only_the_slowdowns_that_it_names():
+def test_a_flag_accepts_a_slowdown_but_no_failure():
     write(SLOW)
-    assert ab("--accept", "sleep").code == 1
     race = ab("--accept", "other", "--accept", "sleep.*")
     assert (race.code, race.states["sleeper"]["accepted"]) == (0, "flag")
     assert "--accept 'sleep.*'" in race.report["command"]
-    write({"delay": "no such time"})
+    write(BROKEN)
     race = ab("--accept", ".*")
     assert (race.code, "accepted" in race.states["sleeper"]) == (1, False)
 
 
 @pytest.mark.usefixtures("main_commit")
 def test_report_only_passes_a_regression_but_not_a_broken_build():
-    write(SLOW)
+    write(BROKEN)
     race = ab("--report-only")
     assert (race.code, race.report["verdict"]) == (0, "regression")
     Path("delay").unlink()
