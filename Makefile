@@ -51,7 +51,7 @@ gpu-check: test-build
 
 bench: gpu-bundle
 	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate \
-	  harness repeats compile crashes readers files
+	  stock-identical stock-planted harness repeats compile crashes readers files
 
 clean:
 	rm -rf build

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.goals import report
-from benchmarks.peer_builds import ROOT, Harness, build
+from benchmarks.peer_builds import ROOT, Harness, build, nvbench_in
 
 SUITE = ROOT / "examples/bench/gpu_bench.cpp"
 COLD, BATCH = "nv/cold/time/gpu/mean", "nv/batch/time/gpu/mean"
@@ -221,7 +221,7 @@ def main() -> int:
     parser.add_argument("--output", type=Path, help="a folder for each run's figures")
     options = parser.parse_args()
     peers = options.peers.resolve()
-    peer = Harness("nvbench", peers / "cuda/bench/cu13/nvbench")
+    peer = Harness("nvbench", nvbench_in(peers))
     if not peer.prefix.is_dir():
         parser.error(f"{peers} has no cuda-bench; `make gpu-bundle` fetches it")
 

@@ -11,6 +11,10 @@ NVCC = shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc"
 FLAGS = ("-std=c++17", "-O2", f"-I{ROOT / 'examples/include'}")
 
 
+def nvbench_in(peers: Path) -> Path:
+    return peers / "cuda/bench/cu13/nvbench"
+
+
 def call(*command: str | Path) -> None:
     subprocess.run(command, check=True)
 

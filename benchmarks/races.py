@@ -14,7 +14,7 @@ from benchmarks.recording import record_rounds
 from scripts import demo
 from scripts.scratch_project import Comparison, ScratchProject
 
-GPU_SUITE = ("--suite", "gpu")
+GPU_SUITE = ("--suite", "gpu", "--full")
 LONG_STATE_SECONDS = 50e-6
 
 Recordings = dict[str, list[Comparison]]
@@ -33,15 +33,21 @@ def run_races(project: ScratchProject, count: int, *arguments: str) -> list[Comp
     races = []
     for _ in range(count):
         time.sleep(1)  # or the race would wait for the driver to forget the last one's load
-        races.append(project.race(*GPU_SUITE, *arguments, quiet=True))
+        races.append(project.race(*arguments, quiet=True))
     gpu = races[0]["hardware"]["gpu"]
     print(f"{count} races on {gpu['name']}, driver {gpu['driver_version']}")
     return races
 
 
+def count_alarms(races: list[Comparison]) -> int:
+    return sum(
+        any(state["status"] in ("slower", "faster") for state in race["states"]) for race in races
+    )
+
+
 def run_demo(project: ScratchProject, count: int | None, raced: Recordings) -> bool:
     demo.create_with_branch(project)
-    races = [project.race(*GPU_SUITE), *run_races(project, (count or 2) - 1)]
+    races = [project.race(*GPU_SUITE), *run_races(project, (count or 2) - 1, *GPU_SUITE)]
     raced["demo"] = races
     found = sum(not demo.missed(race) for race in races)
     others = sum(demo.unplanted_changes(race) for race in races)
@@ -56,9 +62,9 @@ def run_demo(project: ScratchProject, count: int | None, raced: Recordings) -> b
 
 def run_identical(project: ScratchProject, count: int | None, raced: Recordings) -> bool:
     project.create()
-    races = raced["identical"] = run_races(project, count or 20, "--base", "HEAD")
+    races = raced["identical"] = run_races(project, count or 20, *GPU_SUITE, "--base", "HEAD")
     statuses = [[state["status"] for state in race["states"]] for race in races]
-    alarms = sum("slower" in race or "faster" in race for race in statuses)
+    alarms = count_alarms(races)
     same = sum(race.count("same") for race in statuses)
     total = sum(map(len, statuses))
     times = [state["base"] for state in races[0]["states"]]
@@ -86,7 +92,7 @@ def run_planted(project: ScratchProject, count: int | None, raced: Recordings) -
     met = []
     for percent, threshold, goal in ((2, "1", 0.95), (1, "0.5", 0.80)):
         plant_extra_work(project, percent)
-        races = run_races(project, count or 2, "--threshold", threshold)
+        races = run_races(project, count or 2, *GPU_SUITE, "--threshold", threshold)
         raced[f"plus-{percent}-percent"] = races
         states = [state for race in races for state in race["states"]]
         long_states = [state for state in states if state["base"] >= LONG_STATE_SECONDS]

@@ -20,7 +20,7 @@ USES = {
     "report": ["compare"],
     "repo": ["support"],
     "workspace": ["repo"],
-    "suites": ["protocol", "stats"],
+    "suites": ["protocol", "formats"],
     "race": ["suites", "compare", "nvml"],
     "ab": ["race", "report", "workspace"],
     "saved": ["formats", "report"],

@@ -62,8 +62,7 @@ def main() -> int:
 
     create_with_branch(project)
     arguments = [word for suite in SUITES[kind] for word in ("--suite", suite)]
-    if kind != "gpu":
-        arguments += ["--budget", "45s"]
+    arguments += ["--full"] if kind == "gpu" else ["--budget", "45s"]
     print(f"\n{ANNOUNCEMENTS[kind]}")
     print("The branch makes 'transpose' much faster, and 'series' do 4% more work.")
     print(f"\n$ cd {project.repository}\n$ photofinish ab {' '.join(arguments)}", flush=True)

@@ -1,4 +1,4 @@
-"""A copy of examples/ as a git repository of its own, for the demo and the benchmarks."""
+"""A copy of a project as a git repository of its own, for the demo and the benchmarks."""
 
 import json
 import os
@@ -20,6 +20,8 @@ class ScratchProject:
 
     prefix: Path
     folder: Path
+    template: Path = ROOT / "examples"
+    harness: Path | None = None  # where the benchmarks find theirs, if not in `prefix`
 
     @property
     def repository(self) -> Path:
@@ -27,7 +29,7 @@ class ScratchProject:
 
     def create(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
-        shutil.copytree(ROOT / "examples", self.repository)
+        shutil.copytree(self.template, self.repository)
         self.git("init", "--quiet", "--initial-branch=main")
         self.commit("Add the example kernels")
 
@@ -54,7 +56,7 @@ class ScratchProject:
             cwd=self.repository,
             env={
                 **os.environ,
-                "CMAKE_PREFIX_PATH": str(self.prefix),
+                "CMAKE_PREFIX_PATH": str(self.harness or self.prefix),
                 "PHOTOFINISH_CACHE_DIR": str(self.folder / "cache"),
             },
             capture_output=quiet,

@@ -19,6 +19,7 @@ photofinish_add_tests(formats fuzz_target.cpp input_test.cpp nvbench_csv_test.cp
   nvbench_json_test.cpp other_tools_test.cpp public_samples_test.cpp)
 photofinish_add_tests(cli exit_code_test.cpp)
 photofinish_add_tests(report report_test.cpp)
+photofinish_add_tests(suites skim_test.cpp)
 photofinish_add_tests(workspace workspace_test.cpp)
 set_source_files_properties(stats/simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
@@ -36,9 +37,13 @@ add_library(fake_nvml SHARED fixtures/fake_nvml.cpp)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-nvml)
 
+find_package(benchmark REQUIRED)
+add_executable(google_fixture fixtures/google_fixture.cpp)
+target_link_libraries(google_fixture PRIVATE benchmark::benchmark)
+
 if(PHOTOFINISH_HAS_HARNESS)
   photofinish_add_tests(harness api_test.cpp measure_test.cpp)
-  foreach(source api_fixture.cpp main_fixture.cpp nvml_fixture.cpp race_fixture.cpp
+  foreach(source api_fixture.cpp main_fixture.cpp nvml_fixture.cpp race_fixture.cpp stock_fixture.cpp
       crash_fixture.cu diagnostics_fixture.cu gpu_fixture.cu)
     cmake_path(GET source STEM name)
     add_executable(${name} fixtures/${source})

@@ -11,8 +11,8 @@ using results::per_side;
 
 class built_programs final : public contenders {
  public:
-  built_programs(per_side<std::string> paths, std::vector<std::string> selection)
-      : m_paths(std::move(paths)), m_selection(std::move(selection)) {
+  built_programs(per_side<std::string> paths, const request& asked)
+      : m_paths(std::move(paths)), m_selection(asked.selection), m_skims(asked.skims()) {
     for (const auto one : both_sides) {
       const auto& path = m_paths[one];
       if (fs::is_directory(path)) throw bad_input(formatted("{} is a folder, not a program", path));
@@ -29,7 +29,9 @@ class built_programs final : public contenders {
   }
 
   std::vector<race::entry> build(results_folder& folder, compare::comparison& /*result*/) override {
-    suites::suite_spec spec{.name = fs::path(m_paths.target).filename()};
+    suites::suite_spec spec{
+        .name = fs::path(m_paths.target).filename(),
+        .skims = m_skims ? suites::skimming::unless_linked : suites::skimming::never};
     for (const auto one : both_sides) {
       spec.programs[one] = command{.arguments = {fs::absolute(m_paths[one])}};
     }
@@ -39,6 +41,7 @@ class built_programs final : public contenders {
  private:
   per_side<std::string> m_paths;
   std::vector<std::string> m_selection;
+  bool m_skims;
 };
 
 }  // namespace
@@ -59,6 +62,6 @@ race::entry make_entry(suites::suite_spec spec, const std::vector<std::string>& 
 
 std::unique_ptr<contenders> contenders::find(const request& asked, bool against_itself) {
   if (!asked.executables) return from_repository(asked, against_itself);
-  return std::make_unique<built_programs>(*asked.executables, asked.selection);
+  return std::make_unique<built_programs>(*asked.executables, asked);
 }
 }  // namespace photofinish::ab

@@ -44,9 +44,11 @@ class commits final : public contenders {
         .name = suite.name,
         .is_command = !suite.command.empty(),
         .may_use_gpu = suite.gpu,
+        .skims = m_asked.skims() && suite.skim.empty() ? suites::skimming::always
+                                                       : suites::skimming::never,
         .programs = {.base = m_builds.of(side::base).command_for(suite),
                      .target = m_builds.of(side::target).command_for(suite)}};
-    const bool skims = !m_asked.full && m_asked.selection.empty() && !suite.skim.empty();
+    const bool skims = m_asked.skims() && !suite.skim.empty();
     const auto& arguments = skims ? suite.skim : m_asked.selection;
     auto entry = make_entry(spec, spec.is_command ? std::vector<std::string>{} : arguments, folder);
     entry.description.skimmed = skims && !spec.is_command;

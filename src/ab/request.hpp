@@ -23,5 +23,7 @@ struct request {
 
   race::race_settings race;
   race::gpu_settings gpu;
+
+  bool skims() const { return !full && selection.empty(); }
 };
 }  // namespace photofinish::ab

@@ -18,6 +18,9 @@ inline constexpr int newest_version = 1;
 /// Set by the race to the number of the socket that the benchmark inherits.
 inline constexpr const char* socket_variable = "PHOTOFINISH_RACE_FD";
 
+/// How a linked benchmark's `--help` begins, by which a race tells it from one that links NVBench.
+inline constexpr const char* help_opening = "Runs this program's benchmarks.";
+
 struct violation : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

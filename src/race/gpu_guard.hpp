@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nvml/library.hpp"
+#include "race/gpu_load.hpp"
 #include "support/process.hpp"
 
 #include <atomic>
@@ -33,7 +33,11 @@ class gpu_guard {
   environment_changes environment() const;
   bool allows_one_process_only() const;
 
-  /// Call it while none of our processes runs. It may move to another GPU of the same model.
+  /// Call these while none of our processes runs.
+  bool is_idle() const {
+    return !is_guarding() || why_occupied(m_nvml, m_candidates.front().index).empty();
+  }
+  /// It may move to another GPU of the same model.
   /// @throws cannot_finish if none is idle in time.
   void wait_until_idle(double budget_end);
 

@@ -15,6 +15,8 @@ using compare::state_comparison;
 using results::side;
 
 constexpr int most_redos_in_a_row = 10;
+// Beyond this, a pool that sizes itself by the free memory is plainly smaller on the second side.
+constexpr double most_memory_share = 0.2;
 
 /// Why a race that ran its course still cannot be called finished; empty if it can.
 std::string shortfall(const std::vector<state_comparison>& states) {
@@ -57,7 +59,6 @@ suites::conditions race::conditions() {
   return {.budget_end = m_started + m_settings.budget,
           .timeout = m_settings.step_timeout(),
           .environment = m_guard->environment(),
-          .one_process_at_a_time = m_settings.in_turn || m_guard->allows_one_process_only(),
           .note = [this](const std::string& text) { note(text); }};
 }
 
@@ -78,6 +79,16 @@ void race::discover() {
   for (auto& current : m_lanes) {
     const auto& spec = current.entered.spec;
     auto found = suites::discover(spec, conditions());
+    // A program that takes a pool of memory cannot even list its states beside another one.
+    if (found.a_side_failed && spec.may_use_gpu && !m_guard->is_idle()) {
+      m_guard->wait_until_idle(m_started + m_settings.budget);
+      found = suites::discover(spec, conditions());
+    }
+    if (!found.left_out.empty()) {
+      current.entered.description.skimmed = true;
+      note(formatted("Suite {} was skimmed; --full races it all. Left out are {}.", spec.name,
+                     found.left_out));
+    }
     current.driver = std::move(found.driver);
     if (spec.is_command) {
       found.unmatched = m_settings.benchmarks;
@@ -93,41 +104,53 @@ void race::discover() {
 
   for (auto& current : m_lanes) {
     for (const auto& state : current.driver->states()) {
-      const auto own = current.entered.threshold_for(state.id.benchmark);
-      current.tallies.emplace_back(current.entered.spec.name, state.id, state.timer,
-                                   m_settings.threshold.value_or(own.value_or(default_threshold)),
-                                   m_paired_states);
+      current.tallies.push_back(tally_for(current, state));
     }
   }
 }
 
-/// False if another process disturbed it. Then none of it counts, not even a failure.
-bool race::try_round(lane& current, const std::vector<std::size_t>& states, side lead) {
+compare::state_tally race::tally_for(const lane& current, const suites::suite_state& state) const {
+  const auto own = current.entered.threshold_for(state.id.benchmark);
+  return {current.entered.spec.name, state.id, state.timer,
+          m_settings.threshold.value_or(own.value_or(default_threshold)), m_paired_states};
+}
+
+/// Notes what the round's GPU means for the result.
+void race::take_gpu() {
+  m_guard->wait_until_idle(m_started + m_settings.budget);
+  const auto gpu = m_guard->gpu();
+  if (gpu && m_gpu && gpu->index != m_gpu->index) {
+    note(
+        formatted("The race moved from GPU {} to GPU {}, which was idle. Both sides of a round "
+                  "always shared one.",
+                  m_gpu->index, gpu->index));
+  }
+  m_gpu = gpu;
+  if (!m_guard->blind_spot().empty()) {
+    note(formatted("Other users of the GPU would go unnoticed: {}.", m_guard->blind_spot()));
+  }
+}
+
+/// Unless it is kept, none of it counts, not even a failure.
+race::outcome race::try_round(lane& current, const std::vector<std::size_t>& states, side lead) {
   const bool needs_gpu =
       current.entered.spec.may_use_gpu && std::ranges::any_of(states, [&](std::size_t state) {
         return current.driver->states()[state].timer != results::timer_kind::cpu_clock;
       });
-  if (needs_gpu) m_guard->wait_until_idle(m_started + m_settings.budget);
-  const auto under = conditions();
-  const std::string mode = current.entered.description.mode = current.driver->mode(under);
-  std::optional<gpu_guard::watch> watch;
-  if (needs_gpu) {
-    const auto gpu = m_guard->gpu();
-    if (gpu && m_gpu && gpu->index != m_gpu->index) {
-      note(
-          formatted("The race moved from GPU {} to GPU {}, which was idle. Both sides of a round "
-                    "always shared one.",
-                    m_gpu->index, gpu->index));
-    }
-    m_gpu = gpu;
-    if (!m_guard->blind_spot().empty()) {
-      note(formatted("Other users of the GPU would go unnoticed: {}.", m_guard->blind_spot()));
-    }
-    if (mode == "in_turn" && !m_settings.in_turn) {
+  if (needs_gpu) take_gpu();
+  auto under = conditions();
+  const auto can_share = [&] { return current.driver->mode(under) == std::string("together"); };
+  under.one_process_at_a_time = m_settings.in_turn || current.holds_much_memory;
+  if (can_share() && m_guard->allows_one_process_only()) {
+    under.one_process_at_a_time = true;
+    if (needs_gpu) {
       note("The GPU allows one process at a time, so the sides ran as whole processes in turn.");
     }
-    watch.emplace(*m_guard, mode == "together" ? 2 : 1);
   }
+  current.entered.description.mode = current.driver->mode(under);
+  std::optional<gpu_guard::watch> watch;
+  if (needs_gpu) watch.emplace(*m_guard, can_share() ? 2 : 1);
+  const auto is_crowded = [&] { return watch && watch->largest_share() > most_memory_share; };
 
   std::vector<std::pair<std::size_t, results::state_round>> finished;
   const auto deliver = [&](std::size_t state, results::state_round round) {
@@ -135,12 +158,17 @@ bool race::try_round(lane& current, const std::vector<std::size_t>& states, side
     progress::flash(formatted("{}Round {}: {} {}/{}, {}", m_settings.progress_prefix, m_round + 1,
                               current.entered.spec.name, finished.size(), states.size(),
                               format_duration(now() - m_started)));
-    return !watch || !watch->was_disturbed();
+    return !watch || (!watch->was_disturbed() && !is_crowded());
   };
   const auto keep_if_undisturbed = [&] {
-    if (watch && watch->finish()) return false;
-    for (const auto& [state, round] : finished) current.tallies[state].add(round);
-    return true;
+    if (watch && watch->finish()) return outcome::disturbed;
+    if (is_crowded()) return outcome::crowded;
+    for (const auto& [state, round] : finished) {
+      if (m_round == 0)
+        current.tallies[state] = tally_for(current, current.driver->states()[state]);
+      current.tallies[state].add(round);
+    }
+    return outcome::kept;
   };
   try {
     current.driver->run_round({.lead = lead, .states = states, .deliver = deliver}, under);
@@ -158,7 +186,18 @@ void race::run_lane(lane& current, side lead) {
   }
   if (states.empty()) return;
   std::ranges::shuffle(states, m_random);
-  for (int redone = 0; !try_round(current, states, lead); ++redone) {
+  for (int redone = 0;; ++redone) {
+    const auto ending = try_round(current, states, lead);
+    if (ending == outcome::kept) return;
+    if (ending == outcome::crowded) {
+      current.holds_much_memory = true;
+      note(
+          formatted("Suite {}: a side holds over a fifth of the GPU's memory, so the sides ran as "
+                    "whole processes in turn.",
+                    current.entered.spec.name));
+      progress::say(m_notes.back());
+      continue;
+    }
     if (redone == most_redos_in_a_row) {
       throw cannot_finish(
           "no idle GPU: other processes keep using it. To race beside them, use "

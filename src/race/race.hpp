@@ -50,13 +50,19 @@ class race {
     entry entered;
     std::unique_ptr<suites::suite> driver;
     std::vector<compare::state_tally> tallies;  // one for each of the driver's states
+    bool holds_much_memory = false;
   };
+
+  /// Of a round: another process used the GPU, or the sides have no room there together.
+  enum class outcome { kept, disturbed, crowded };
 
   suites::conditions conditions();
   void discover();
   void check_selection(const std::vector<std::vector<std::string>>& unmatched) const;
   void run_lane(lane& current, results::side lead);
-  bool try_round(lane& current, const std::vector<std::size_t>& states, results::side lead);
+  compare::state_tally tally_for(const lane& current, const suites::suite_state& state) const;
+  void take_gpu();
+  outcome try_round(lane& current, const std::vector<std::size_t>& states, results::side lead);
   void warn_if_budget_is_short(double round_seconds) const;
   void show_progress() const;
   void conclude(const std::string& advice);

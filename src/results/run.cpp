@@ -37,6 +37,16 @@ state_id matching_key(state_id id) {
   return id;
 }
 
+std::vector<state_id> with_repeats_numbered(std::vector<state_id> states) {
+  std::map<state_id, int> occurrences;
+  for (auto& id : states) {
+    if (const int nth = ++occurrences[matching_key(id)]; nth > 1) {
+      id.benchmark += formatted(" #{}", nth);
+    }
+  }
+  return states;
+}
+
 const char* metric_name(timer_kind timer) {
   return std::array{"gpu_time", "cpu_time", "wall_time"}[static_cast<std::size_t>(timer)];
 }

@@ -34,6 +34,9 @@ std::string describe(const state_id& id);
 /// Equal for one state in two programs, whatever the order in which they declare its axes.
 state_id matching_key(state_id id);
 
+/// A program may register one name twice. This adds " #2" and so on to the later benchmarks.
+std::vector<state_id> with_repeats_numbered(std::vector<state_id> states);
+
 enum class timer_kind { cuda_events, cpu_clock, whole_process };
 
 /// "gpu_time", "cpu_time" or "wall_time".

@@ -1,6 +1,7 @@
 #include "suites/command_suite.hpp"
 
 #include "stats/blocks.hpp"
+#include "suites/library_trace.hpp"
 
 #include <algorithm>
 
@@ -13,16 +14,19 @@ command_suite::command_suite(suite_spec spec)
   }
 }
 
-void command_suite::run_once(side one, bool keep_output, const conditions& under,
+void command_suite::run_once(side one, bool is_first, const conditions& under,
                              results::side_round& result) const {
   if (result.ending.status == results::state_status::failed) return;
   const auto log = open_for_appending(m_spec.logs[one]);
   const auto log_start = size_of(log);
+  auto line = command_for(m_spec, one, under);
+  std::optional<library_trace> trace;
+  if (is_first) trace.emplace(m_spec, one, line);
   const double started = now();
-  child_process program(command_for(m_spec, one, under),
-                        {.output = keep_output ? log.get() : -1, .errors = log.get()});
+  child_process program(line, {.output = is_first ? log.get() : -1, .errors = log.get()});
   try {
     const auto status = program.wait_until(step_deadline(under));
+    if (trace) trace->vet();
     if (!status) throw_late(under, name(one), "running " + m_spec.name, started);
     if (!status->succeeded())
       throw side_failure(describe_end(*status, m_spec.logs[one], log_start));
@@ -38,8 +42,8 @@ void command_suite::run_round(const round_plan& plan, const conditions& under) {
   for (const auto one : results::both_sides) {
     if (m_spec.programs[one]) round.sides[one].emplace();
   }
-  const auto run = [&](side one, bool keep_output) {
-    if (auto& result = round.sides[one]) run_once(one, keep_output, under, *result);
+  const auto run = [&](side one, bool is_first) {
+    if (auto& result = round.sides[one]) run_once(one, is_first, under, *result);
   };
 
   if (!m_seconds_per_run) {

@@ -14,7 +14,7 @@ class command_suite final : public suite {
 
  private:
   /// Adds a block to `result`, or turns it into a failure.
-  void run_once(side one, bool keep_output, const conditions& under,
+  void run_once(side one, bool is_first, const conditions& under,
                 results::side_round& result) const;
 
   suite_spec m_spec;

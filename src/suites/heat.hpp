@@ -3,8 +3,6 @@
 #include "suites/linked_process.hpp"
 
 namespace photofinish::suites {
-using failures = per_side<std::optional<side_failure>>;
-
 /// One pass over a round's states, by both sides of a linked suite together or by one alone.
 class heat {
  public:

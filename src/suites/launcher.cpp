@@ -5,6 +5,8 @@
 #include "support/units.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdlib>
 
 namespace photofinish::suites {
 namespace {
@@ -24,6 +26,18 @@ results::side_round side_failure::as_result() const {
   return {.ending = {.status = results::state_status::failed, .reason = what()},
           .timed_out = timeout > 0,
           .longest_step = timeout};
+}
+
+scratch_folder::scratch_folder(const suite_spec& spec) {
+  const auto parent = spec.logs.target.parent_path().parent_path();
+  auto pattern = (parent / "scratch-XXXXXX").string();
+  if (::mkdtemp(pattern.data()) == nullptr) throw_errno("cannot write in " + parent.string());
+  m_path = pattern;
+}
+
+scratch_folder::~scratch_folder() {
+  std::error_code ignored;
+  fs::remove_all(m_path, ignored);
 }
 
 command command_for(const suite_spec& spec, side one, const conditions& under) {
@@ -63,6 +77,21 @@ std::string describe_end(const exit_status& status, const fs::path& log, std::si
   if (last_words.empty() || trimmed(last_words).starts_with("Run: ")) return status.describe();
   return formatted("{} after printing \"{}\"", status.describe(),
                    shortened(trimmed(last_words), 200));
+}
+
+void note_bad_exit(const suite_spec& spec, side one, const std::optional<exit_status>& status,
+                   const conditions& under) {
+  if (status ? status->succeeded() : now() >= under.budget_end) return;
+  under.note(formatted("Suite {}, on {}: it {} at exit, after complete results{}.", spec.name,
+                       name(one), status ? status->describe() : "hung",
+                       status ? "" : ", and was stopped"));
+}
+
+bool ran_out_of_memory(const results::state_ending& ending) {
+  const auto reason = lower_case(ending.reason);
+  return ending.status == results::state_status::failed &&
+         std::ranges::any_of(std::array{"out of memory", "out_of_memory", "bad_alloc"},
+                             [&](const char* words) { return reason.find(words) != reason.npos; });
 }
 
 std::size_t size_of(const descriptor& log) {

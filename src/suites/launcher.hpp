@@ -13,6 +13,25 @@ struct side_failure : std::runtime_error {
   double timeout;  // 0 unless it ran out of time
 };
 
+using failures = per_side<std::optional<side_failure>>;
+
+/// A program that takes longer than this to exit, after its results, has hung.
+inline constexpr double longest_exit_seconds = 5;
+
+/// A new folder beside a suite's logs, for as long as this object lives.
+class scratch_folder {
+ public:
+  explicit scratch_folder(const suite_spec& spec);
+  scratch_folder(const scratch_folder&) = delete;
+  scratch_folder& operator=(const scratch_folder&) = delete;
+  ~scratch_folder();
+
+  const fs::path& path() const { return m_path; }
+
+ private:
+  fs::path m_path;
+};
+
 /// One side's command for a round. The sides' arguments and environments are padded to one size,
 /// since their size shifts the stack, and no number of repeats would remove that bias.
 command command_for(const suite_spec& spec, side one, const conditions& under);
@@ -28,6 +47,12 @@ double step_deadline(const conditions& under);
 
 /// How a program ended, with its last words since `log_start`.
 std::string describe_end(const exit_status& status, const fs::path& log, std::size_t log_start);
+
+/// For a program whose results are complete. Without a status, it hung.
+void note_bad_exit(const suite_spec& spec, side one, const std::optional<exit_status>& status,
+                   const conditions& under);
+
+bool ran_out_of_memory(const results::state_ending& ending);
 
 std::size_t size_of(const descriptor& log);
 }  // namespace photofinish::suites

@@ -7,8 +7,6 @@
 
 namespace photofinish::suites {
 namespace {
-constexpr double longest_exit_seconds = 5;
-
 command invited(command program) {
   program.environment[protocol::socket_variable] = std::to_string(keeper::inherited_descriptor);
   return program;
@@ -136,10 +134,6 @@ void linked_process::await_exit() {
   m_log_start = size_of(m_log);
   const auto status =
       m_child.wait_until(std::min(now() + longest_exit_seconds, m_under->budget_end));
-  if (!status && now() < m_under->budget_end) {
-    note("it hung at exit, after complete results, and was stopped.");
-  } else if (status && !status->succeeded()) {
-    note(formatted("it {} at exit, after complete results.", status->describe()));
-  }
+  note_bad_exit(*m_spec, m_side, status, *m_under);
 }
 }  // namespace photofinish::suites

@@ -12,11 +12,7 @@ namespace {
 bool ran_out_of_memory(const results::state_round& round) {
   return std::ranges::any_of(results::both_sides, [&](side one) {
     const auto& result = round.sides[one];
-    const auto says = [&](const char* words) {
-      return result && result->ending.reason.find(words) != std::string::npos;
-    };
-    return result && result->ending.status == results::state_status::failed &&
-           (says("out of memory") || says("out_of_memory") || says("bad_alloc"));
+    return result && suites::ran_out_of_memory(result->ending);
   });
 }
 }  // namespace

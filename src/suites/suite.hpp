@@ -16,11 +16,14 @@ namespace photofinish::suites {
 using results::per_side;
 using results::side;
 
+enum class skimming { never, unless_linked, always };
+
 /// The two builds of one benchmark program or plain command.
 struct suite_spec {
   std::string name;
   bool is_command = false;  // else it may turn out to be either
   bool may_use_gpu = true;
+  skimming skims = skimming::never;
   per_side<std::optional<command>> programs;  // none on a side that lacks it
   per_side<fs::path> logs;
   /// If set, it hears which shared libraries a side's first run loaded, and may throw.
@@ -57,7 +60,7 @@ class suite {
  public:
   virtual ~suite() = default;
 
-  /// Those of either side, each once.
+  /// Those of either side, each once. The first round may correct a timer and a device.
   virtual const std::vector<suite_state>& states() const = 0;
 
   /// "together", "in_turn" or "command".
@@ -72,11 +75,14 @@ struct discovered {
   std::unique_ptr<suite> driver;
   /// The `-b` values that both sides say they lack.
   std::vector<std::string> unmatched;
-  /// Why base could not even list its states.
+  /// Why base, or else the only side with the program, could not even list its states.
   std::string obstacle;
+  bool a_side_failed = false;
+  /// By skimming, in words; empty if nothing is.
+  std::string left_out;
 };
 
-/// Starts each side once, to learn what kind of program it is and which states it has.
+/// Starts each side, to learn what kind of program it is and which states it has.
 /// @throws bad_input if a side refuses its arguments.
 discovered discover(const suite_spec& spec, const conditions& under);
 }  // namespace photofinish::suites

@@ -1,10 +1,12 @@
 """Picking and watching the GPU, against a stand-in for NVML."""
 
+import shlex
+import sys
 from pathlib import Path
 
 import pytest
 
-from helpers import BUILD, ab, fixture_sides, needs_harness, script
+from helpers import BUILD, ROOT, ab, fixture_sides, needs_harness, script
 
 STRANGER = "1"
 SAY_GPU = "echo $CUDA_VISIBLE_DEVICES >> seen"
@@ -131,3 +133,22 @@ def test_cpu_only_benchmarks_wait_for_no_gpu(gpus):
 def test_exclusive_compute_mode_makes_the_sides_run_in_turn(gpus):
     (gpus[0] / "mode").write_text("3")
     assert ab(*fixture_sides()).report["suites"][0]["mode"] == "in_turn"
+
+
+@pytest.mark.parametrize(
+    ("taken", "mode"),
+    [
+        ({"processes": "4194304", "held": "2100"}, "in_turn"),
+        ({"used": "4200"}, "in_turn"),
+        ({"processes": "4194304", "held": "1900", "used": "3800"}, "together"),
+    ],
+)
+def test_linked_sides_run_in_turn_when_one_holds_over_a_fifth_of_the_memory(gpus, taken, mode):
+    def set_all(values):
+        return "; ".join(f"echo {value} > {gpus[0]}/{name}" for name, value in values.items())
+
+    side = shlex.join([sys.executable, str(ROOT / "tests/fixtures/scripted_side.py"), "1", "1e-4"])
+    hold = f"{set_all(taken)}; sleep 0.12; {set_all(dict.fromkeys(taken, ''))}"
+    result = race(f'[ "$1" = --help ] && exit; {hold}; exec {side}')
+    assert (result.code, result.report["suites"][0]["mode"]) == (0, mode)
+    assert ("over a fifth" in result.notes) == (mode == "in_turn")

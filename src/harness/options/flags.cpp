@@ -5,6 +5,7 @@
 #include "harness/options/state_filter.hpp"
 #include "harness/output/json.hpp"
 #include "harness/output/markdown.hpp"
+#include "protocol/messages.hpp"
 #include "support/axis_spec.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -34,9 +35,9 @@ so on. --filter keeps some of the states that the axes make:
 )";
 
 std::string help_text() {
-  std::string help =
-      "Runs this program's benchmarks. Flags that adjust benchmarks apply to all of\n"
-      "them before the first -b, and afterwards to the latest -b alone.\n\n";
+  std::string help = std::string(protocol::help_opening) +
+                     " Flags that adjust benchmarks apply to all of\n"
+                     "them before the first -b, and afterwards to the latest -b alone.\n\n";
   for (const auto& known : all_flags()) {
     help += "  " + std::string(trimmed(join(known.names, ", ") + " " + known.value_name)) + "\n";
     for (const auto& line : wrapped(known.help, 72)) help += "      " + line + "\n";
