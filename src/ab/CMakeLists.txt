@@ -6,8 +6,13 @@ photofinish_add_module(ab USES race report workspace SOURCES
   comment.cpp
   contenders.cpp
   from_repository.cpp
+  glob_suites.cpp
   governing_config.cpp
+  likeness.cpp
   pull_request.cpp
+  ranking.cpp
+  reach.cpp
   results_folder.cpp
   suite_choice.cpp
+  touched_suites.cpp
   vetting.cpp)

@@ -26,6 +26,7 @@ std::string repeating_command(const request& asked, const compare::comparison& r
   words.insert(words.end(), asked.selection.begin(), asked.selection.end());
   const auto& settings = asked.race;
   if (asked.full) add({"--full"});
+  if (asked.all_suites) add({"--all-suites"});
   if (settings.in_turn) add({"--in-turn"});
   if (asked.gpu.allow_busy) add({"--allow-busy-gpu"});
   if (asked.gpu.index) add({"--gpu", std::to_string(*asked.gpu.index)});

@@ -19,6 +19,7 @@ struct request {
   std::vector<std::string> selection;  // -b and -a with their values, in the order given
   bool full = false;
   std::vector<std::string> accepted;  // patterns of the benchmarks and suites that may be slower
+  bool all_suites = false;
   std::string output_folder;
 
   race::race_settings race;

@@ -1,67 +1,132 @@
 #include "ab/suite_choice.hpp"
 
+#include "ab/glob_suites.hpp"
+#include "ab/touched_suites.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
+#include "workspace/program_glob.hpp"
 
 #include <algorithm>
 
 namespace photofinish::ab {
 namespace {
+using results::side;
+using workspace::cmake_model;
+using workspace::program_glob;
 using workspace::suite_config;
 
-void keep_named(suite_list& suites, const std::vector<std::string>& wanted) {
-  std::vector<std::string> names(suites.size());
-  std::ranges::transform(suites, names.begin(), &suite_config::name);
-  for (const auto& name : wanted) {
-    if (std::ranges::count(names, name) == 0) throw bad_input(not_among("suite", name, names));
-  }
-  std::erase_if(suites, [&](const suite_config& suite) {
-    return std::ranges::count(wanted, suite.name) == 0;
-  });
+bool follows_the_change(const request& asked, const change& raced) {
+  return asked.suites.empty() && !asked.all_suites && asked.race.benchmarks.empty() &&
+         !raced.commits.base.empty();
 }
 
-void keep_touched(suite_choice& chosen, const change& raced, const repo::checkout& store) {
-  suite_list touched;
-  std::vector<std::string> left_out;
-  for (const auto& suite : chosen.suites) {
-    if (suite.paths.empty() ||
-        store.differs_under(suite.paths, raced.commits.base, raced.commits.target)) {
-      touched.push_back(suite);
-    } else {
-      left_out.push_back(suite.name);
+bool answers_to(const suite_config& suite, const std::string& name) {
+  return name == suite.name || (!name.empty() && name == suite.glob_name);
+}
+
+/// Before it is expanded, a glob answers to the name of any program that it could match.
+bool may_answer_to(const suite_config& suite, const std::string& name) {
+  const auto glob = program_glob::of(suite);
+  return glob && glob->could_match_file(fs::path(name).filename());
+}
+
+suite_list named_among(suite_list suites, const std::vector<std::string>& wanted,
+                       bool globs_are_open) {
+  std::vector<std::string> names(suites.size());
+  std::ranges::transform(suites, names.begin(), &suite_config::name);
+  std::vector<std::string> kept;
+  for (const auto& name : wanted) {
+    const auto known = kept.size();
+    for (const auto& suite : suites) {
+      if (answers_to(suite, name)) kept.push_back(suite.name);
     }
+    if (kept.size() > known) continue;
+    for (const auto& suite : suites) {
+      if (globs_are_open && may_answer_to(suite, name)) kept.push_back(suite.name);
+    }
+    if (kept.size() == known) throw bad_input(not_among("suite", name, names));
   }
-  if (touched.empty()) {
-    chosen.notes.emplace_back("No suite's paths changed, so all of them were raced.");
-  } else if (!left_out.empty()) {
-    chosen.notes.push_back(
-        formatted("Not raced, since their paths did not change: {}.", join(left_out, ", ")));
-    chosen.suites = std::move(touched);
-    chosen.left_out = std::move(left_out);
+  std::erase_if(suites,
+                [&](const auto& suite) { return std::ranges::count(kept, suite.name) == 0; });
+  return suites;
+}
+
+/// Until it is configured, the target's folder describes the commit that was last raced there.
+std::optional<cmake_model> model_before_building(const change& raced, const builds& places) {
+  const auto& target = places.of(side::target);
+  if (raced.config.build.configure.empty()) return std::nullopt;
+  return cmake_model::of(target.build_folder());
+}
+
+void note_dropped_programs(suite_choice& chosen, const change& raced, const builds& places) {
+  for (const auto& suite : raced.config.suites) {
+    if (std::ranges::count(chosen.suites, suite.name, &suite_config::glob_name) == 0) continue;
+    if (const auto dropped = dropped_by_target(suite, places); !dropped.empty()) {
+      chosen.notes.push_back(formatted("Only base makes these programs of suite {}: {}.",
+                                       suite.name, some_of(dropped)));
+    }
   }
 }
 }  // namespace
 
-bool needs_configuring(const request& /*asked*/, const change& /*raced*/) { return false; }
+bool needs_configuring(const request& asked, const change& raced) {
+  const auto& suites = raced.config.suites;
+  const bool ranks = follows_the_change(asked, raced) && suites.size() > 1;
+  return !raced.config.build.configure.empty() &&
+         std::ranges::any_of(suites, [&](const suite_config& suite) {
+           return program_glob::of(suite) || (ranks && suite.paths.empty());
+         });
+}
 
 suite_choice choose_suites(const request& asked, const change& raced, const builds& places) {
-  suite_choice chosen{.suites = raced.config.suites};
-  const auto& benchmarks = asked.race.benchmarks;
-  if (!asked.suites.empty()) {
-    keep_named(chosen.suites, asked.suites);
-  } else if (!raced.commits.base.empty() && benchmarks.empty()) {
-    keep_touched(chosen, raced, places.of(results::side::target).checkout());
+  const auto& target = places.of(side::target);
+  const auto model =
+      needs_configuring(asked, raced) ? model_before_building(raced, places) : std::nullopt;
+  auto suites = raced.config.suites;
+  if (model) suites = expanded_by_cmake(suites, target, *model);
+  if (follows_the_change(asked, raced)) {
+    return touched_among(suites, raced, target, model ? &*model : nullptr);
   }
+
+  if (!asked.suites.empty()) suites = named_among(std::move(suites), asked.suites, true);
   // To -b, a plain command is one benchmark with its suite's name.
-  std::erase_if(chosen.suites, [&](const suite_config& suite) {
+  const auto& benchmarks = asked.race.benchmarks;
+  std::erase_if(suites, [&](const suite_config& suite) {
     return !suite.command.empty() && !benchmarks.empty() &&
            std::ranges::count(benchmarks, suite.name) == 0;
   });
+  const char* reason = "every suite was asked for";
+  if (!benchmarks.empty()) reason = "it may hold a benchmark that -b names";
+  if (!asked.suites.empty()) reason = "--suite names it";
+  suite_choice chosen{.suites = std::move(suites)};
+  for (const auto& suite : chosen.suites) chosen.reasons[suite.name] = reason;
   return chosen;
 }
 
-suite_choice with_globs_resolved(suite_choice chosen, const request& /*asked*/,
-                                 const change& /*raced*/, const builds& /*places*/) {
+suite_choice with_globs_resolved(suite_choice chosen, const request& asked, const change& raced,
+                                 const builds& places) {
+  chosen.suites = expanded_from_files(chosen.suites, raced.config.suites, places);
+  auto programs_wanted = asked.suites;
+  // -b may have dropped a command that was named.
+  std::erase_if(programs_wanted, [&](const std::string& name) {
+    return std::ranges::any_of(raced.config.suites,
+                               [&](const auto& suite) { return suite.name == name; }) &&
+           std::ranges::none_of(chosen.suites,
+                                [&](const auto& suite) { return answers_to(suite, name); });
+  });
+  if (!programs_wanted.empty()) {
+    chosen.suites = named_among(std::move(chosen.suites), programs_wanted, false);
+  }
+  for (const auto& suite : chosen.suites) {
+    const auto inherited = chosen.reasons.find(suite.glob_name);
+    if (inherited != chosen.reasons.end()) chosen.reasons.emplace(suite.name, inherited->second);
+  }
+  if (raced.commits.base.empty()) return chosen;
+
+  note_dropped_programs(chosen, raced, places);
+  const auto model = cmake_model::of(places.of(side::target).build_folder());
+  auto note = note_on_changed_benchmarks(chosen.suites, raced, places, model ? &*model : nullptr);
+  if (!note.empty()) chosen.notes.push_back(std::move(note));
   return chosen;
 }
 }  // namespace photofinish::ab

@@ -16,6 +16,7 @@ void check_program(const workspace::suite_config& suite, const change& raced,
   if (suite.executable.empty()) return;
   const auto program = target.executable_of(suite);
   if (!fs::exists(program)) {
+    if (suite.is_only_on_base) return;
     throw cannot_finish(
         formatted("suite {}: the target's build did not make {}", suite.name, program.string()));
   }

@@ -1,4 +1,5 @@
-photofinish_add_module(workspace SOURCES cache.cpp cmake_cache.cpp cmake_model.cpp config.cpp placeholders.cpp side_folder.cpp
+photofinish_add_module(workspace SOURCES cache.cpp cmake_cache.cpp cmake_model.cpp config.cpp placeholders.cpp
+  program_glob.cpp side_folder.cpp
   thresholds.cpp USES repo)
 target_include_directories(photofinish_workspace SYSTEM PRIVATE ${PHOTOFINISH_TOML_INCLUDE_DIR})
 # Reading one small file needs no speed, and optimising toml++ would triple its build time.

@@ -143,11 +143,16 @@ const cmake_target* cmake_model::maker_of(const fs::path& program) const {
   return found == all.end() ? nullptr : *found;
 }
 
+std::vector<const cmake_target*> cmake_model::targets() const {
+  std::vector<const cmake_target*> all;
+  all.reserve(m_description_files.size());
+  for (const auto& [name, file] : m_description_files) all.push_back(find(name));
+  return all;
+}
+
 std::vector<const cmake_target*> cmake_model::executables() const {
-  std::vector<const cmake_target*> found;
-  for (const auto& [name, file] : m_description_files) {
-    if (const auto* target = find(name); target->is_executable()) found.push_back(target);
-  }
+  auto found = targets();
+  std::erase_if(found, [](const auto* target) { return !target->is_executable(); });
   return found;
 }
 

@@ -42,7 +42,8 @@ class cmake_model {
   const cmake_target* find(const std::string& name) const;
   const cmake_target* maker_of(const fs::path& program) const;
 
-  /// By name. This reads every description.
+  /// By name. These read every description.
+  std::vector<const cmake_target*> targets() const;
   std::vector<const cmake_target*> executables() const;
 
   /// `start`, then all that it depends on, directly or not.

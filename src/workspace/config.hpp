@@ -33,6 +33,10 @@ struct suite_config {
   std::vector<std::string> skim;
   threshold_rules thresholds;
   bool gpu = true;
+
+  // No keys: these describe a suite that stands for one match of another's glob.
+  std::string glob_name;
+  bool is_only_on_base = false;
 };
 
 struct config {
