@@ -22,9 +22,10 @@ std::string root_of(std::string word) {
 /// These say what kind of file it is, and nothing of its subject.
 bool is_filler(const std::string& word) {
   static const std::set<std::string> fillers{
-      "base",         "bench",  "benchmark", "benchmarks", "common",  "detail",   "device",
-      "experimental", "helper", "helpers",   "impl",       "include", "internal", "lib",
-      "main",         "src",    "util",      "utilities",  "utility", "utils"};
+      "base",    "bench",    "benchmark",    "benchmarks", "by",      "common",
+      "detail",  "device",   "experimental", "helper",     "helpers", "impl",
+      "include", "internal", "lib",          "main",       "of",      "src",
+      "type",    "types",    "util",         "utilities",  "utility", "utils"};
   return word.size() < 2 || fillers.contains(word);
 }
 

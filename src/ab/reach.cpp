@@ -31,6 +31,13 @@ bool is_within(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
 }
 
+/// An include folder often holds the tests too, and benchmarks seldom include their headers.
+bool is_among_tests(const fs::path& file) {
+  return std::ranges::any_of(file, [](const auto& part) {
+    return part == "test" || part == "tests" || part == "testing";
+  });
+}
+
 std::string folder_of(const std::string& file) { return fs::path(file).parent_path(); }
 }  // namespace
 
@@ -114,7 +121,7 @@ const std::vector<reach>& change_reach::of_alone(const cmake_target& target) con
     if (sources.contains(path)) {
       place->second[file] = reach::own;
     } else if (kind_of(path) == file_kind::header && can_include(path)) {
-      place->second[file] = reach::used;
+      place->second[file] = is_among_tests(path) ? reach::unknown : reach::used;
     }
   }
   return place->second;

@@ -122,7 +122,9 @@ def test_likeness_narrows_a_large_project_unless_the_change_is_to_shared_code():
     assert sorted(names) == ["HASHING", "STRING"]
     assert "the change can reach them: " in race.notes
 
-    names, race = raced("cpp/src/strings/find.cpp", "cpp/src/hash/md5.cpp", "cpp/src/core/buffer.cpp")
+    names, race = raced(
+        "cpp/src/strings/find.cpp", "cpp/src/hash/md5.cpp", "cpp/src/core/buffer.cpp"
+    )
     assert len(names) == 2
     assert "could affect any: cpp/src/core/buffer.cpp" in race.notes
 
