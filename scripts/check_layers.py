@@ -23,8 +23,9 @@ USES = {
     "suites": ["protocol", "formats"],
     "race": ["suites", "compare", "nvml"],
     "ab": ["race", "report", "workspace"],
+    "setup": ["race", "workspace"],
     "saved": ["formats", "report"],
-    "cli": ["ab", "saved"],
+    "cli": ["ab", "saved", "setup"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 

@@ -20,6 +20,14 @@ constexpr int function_not_found = 13;
 constexpr int exclusive_process_mode = 3;
 constexpr unsigned rated_power_clock = 0xffffff01;
 constexpr unsigned long long not_available = ~0ULL;
+constexpr int multiprocessor_clock = 1;
+
+// Why a clock is below its highest.
+constexpr unsigned long long user_setting = 0x2;
+constexpr unsigned long long power_cap = 0x4;
+constexpr unsigned long long hardware_slowdown = 0x8;
+constexpr unsigned long long thermal_slowdown = 0x20 | 0x40;
+constexpr unsigned long long power_brake = 0x80;
 
 struct process_info {
   unsigned pid;
@@ -132,6 +140,29 @@ bool library::allows_one_process_only(int gpu) const {
   int mode = 0;
   call("nvmlDeviceGetComputeMode", handle_of(gpu), &mode);
   return mode == exclusive_process_mode;
+}
+
+clock_state library::clocks(int gpu) const {
+  void* const handle = handle_of(gpu);
+  clock_state state;
+  call("nvmlDeviceGetClockInfo", handle, multiprocessor_clock, &state.megahertz);
+  call("nvmlDeviceGetMaxClockInfo", handle, multiprocessor_clock, &state.highest_megahertz);
+  if (int mode = 0; call("nvmlDeviceGetPersistenceMode", handle, &mode) == success) {
+    state.is_persistent = mode != 0;
+  }
+  unsigned long long reasons = 0;
+  // Older drivers know it by the second name.
+  if (call("nvmlDeviceGetCurrentClocksEventReasons", handle, &reasons) == function_not_found) {
+    call("nvmlDeviceGetCurrentClocksThrottleReasons", handle, &reasons);
+  }
+  state.is_set_by_user = (reasons & user_setting) != 0;
+  if ((reasons & thermal_slowdown) != 0) state.held_down_by.emplace_back("heat");
+  if ((reasons & power_cap) != 0) state.held_down_by.emplace_back("its power limit");
+  if ((reasons & power_brake) != 0) state.held_down_by.emplace_back("its power supply");
+  if ((reasons & hardware_slowdown) != 0 && state.held_down_by.empty()) {
+    state.held_down_by.emplace_back("its hardware's protection");
+  }
+  return state;
 }
 
 template <typename... Arguments>

@@ -20,6 +20,15 @@ struct memory_use {
   std::uint64_t used = 0;
 };
 
+/// Whatever the driver will not say is zero or empty.
+struct clock_state {
+  unsigned megahertz = 0;  // of the multiprocessors
+  unsigned highest_megahertz = 0;
+  std::vector<std::string> held_down_by;  // "heat", say
+  bool is_set_by_user = false;
+  std::optional<bool> is_persistent;
+};
+
 /// NVIDIA's management library, loaded at run time. GPUs go by its index, as in nvidia-smi.
 class library {
  public:
@@ -45,6 +54,7 @@ class library {
   unsigned busy_percent(int gpu) const;
 
   bool allows_one_process_only(int gpu) const;
+  clock_state clocks(int gpu) const;
 
   /// These find a GPU by its PCI address. They need root, and outlive the process.
   /// @throws cannot_finish naming the cause.
