@@ -9,7 +9,7 @@ if(PHOTOFINISH_HAS_HARNESS)
 endif()
 
 if(PHOTOFINISH_BUILD_PROGRAM)
-  foreach(module stats formats compare report saved repo workspace suites race ab setup cli)
+  foreach(module stats formats compare report saved repo workspace audit suites race ab setup cli)
     add_subdirectory(${module})
   endforeach()
 endif()

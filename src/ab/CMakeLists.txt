@@ -1,5 +1,7 @@
-photofinish_add_module(ab USES race report workspace SOURCES
+photofinish_add_module(ab USES audit race report SOURCES
   ab.cpp
+  build_differences.cpp
+  build_places.cpp
   builds.cpp
   calibrate.cpp
   change.cpp
@@ -9,6 +11,7 @@ photofinish_add_module(ab USES race report workspace SOURCES
   glob_suites.cpp
   governing_config.cpp
   likeness.cpp
+  own_libraries.cpp
   pull_request.cpp
   ranking.cpp
   reach.cpp

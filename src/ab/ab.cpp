@@ -19,6 +19,8 @@ std::string repeating_command(const request& asked, const compare::comparison& r
   } else {
     if (result.sides.target.uncommitted_hash.empty()) add({result.sides.target.sha});
     add({"--base", result.sides.base.sha});
+    const bool names_a_commit = result.sides.target.uncommitted_hash.empty();
+    std::ranges::move(asked.build.repeated(names_a_commit), std::back_inserter(words));
   }
   if (result.pull_request) add({"--pr", result.pull_request->url});
   for (const auto& pattern : asked.accepted) add({"--accept", pattern});

@@ -12,7 +12,7 @@ class commits final : public contenders {
   commits(request asked, bool against_itself)
       : m_asked(std::move(asked)),
         m_user(fs::current_path()),
-        m_cache(m_user),
+        m_cache(m_user, m_asked.build.cache),
         m_change(find_change(m_asked, m_user,
                              repo::checkout(m_user, m_cache.target_folder() / "source"),
                              against_itself)),

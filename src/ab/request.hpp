@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ab/build_request.hpp"
 #include "race/race.hpp"
 
 #include <optional>
@@ -22,6 +23,7 @@ struct request {
   bool all_suites = false;
   std::string output_folder;
 
+  build_request build;
   race::race_settings race;
   race::gpu_settings gpu;
 

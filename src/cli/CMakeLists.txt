@@ -1,6 +1,7 @@
 photofinish_add_module(cli SOURCES ab.cpp calibrate.cpp compare.cpp doctor.cpp init.cpp
   output.cpp parser.cpp shared_flags.cpp show.cpp
   comment.cpp pull_request_flags.cpp
+  build_flags.cpp clean.cpp
   USES ab saved setup)
 target_link_libraries(photofinish_cli PRIVATE CLI11::CLI11)
 # Reading flags needs no speed, and optimising CLI11 would triple its build time.

@@ -1,4 +1,5 @@
 #include "ab/ab.hpp"
+#include "cli/build_flags.hpp"
 #include "cli/pull_request_flags.hpp"
 #include "support/wait.hpp"
 
@@ -10,6 +11,7 @@ exit_code run(const race_options& options, const pull_request_options& for_pull_
       (!asked.target.empty() || !asked.base.empty() || !asked.suites.empty())) {
     throw bad_input("--executables uses no git, so it takes no TARGET, --base or --suite");
   }
+  if (asked.executables) refuse_build_folders(asked.build);
   check(for_pull_request, asked);
   catch_interrupts();
   return deliver(ab::run(asked), options.output, for_pull_request);
@@ -38,6 +40,7 @@ subcommand ab_command() {
   };
   const auto for_pull_request = std::make_shared<pull_request_options>();
   std::ranges::move(pull_request_flags(options, for_pull_request), std::back_inserter(flags));
+  add_build_flags(flags, {options, &options->request.build}, true);
   std::ranges::move(race_flags(options, output_format::html), std::back_inserter(flags));
   return {.name = "ab",
           .summary = "Race a change against main.",

@@ -1,4 +1,5 @@
 #include "ab/ab.hpp"
+#include "cli/build_flags.hpp"
 #include "cli/shared_flags.hpp"
 #include "support/wait.hpp"
 
@@ -18,6 +19,7 @@ subcommand calibrate_command() {
        .help = "How many races to run, within the budget (default 10).",
        .apply = [races](const auto& given) { *races = whole_number(given[0], 1, 10'000); }},
   };
+  add_build_flags(flags, {options, &options->request.build}, false);
   std::ranges::move(race_flags(options, output_format::json), std::back_inserter(flags));
   return {.name = "calibrate",
           .summary = "Measure false alarms and sensitivity here.",

@@ -47,6 +47,7 @@ struct subcommand {
 
 subcommand ab_command();
 subcommand calibrate_command();
+subcommand clean_command();
 subcommand comment_command();
 subcommand compare_command(const std::string& command_line);
 subcommand doctor_command();

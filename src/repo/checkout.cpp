@@ -1,17 +1,66 @@
 #include "repo/checkout.hpp"
 
+#include "repo/submodule.hpp"
 #include "support/text.hpp"
+
+#include <algorithm>
 
 namespace photofinish::repo {
 namespace {
 // Present only while the files are exactly those of the index.
 constexpr const char* intact_marker = "photofinish-intact";
+constexpr std::string_view submodule_mode = "160000 ";
+
+/// From `ls-files --stage` or `ls-tree`, whose `nth` word on each line is the commit.
+std::vector<pin> pins_in(const std::string& listing, std::size_t nth) {
+  std::vector<pin> pins;
+  for (const auto& entry : split(listing, '\0')) {
+    if (!entry.starts_with(submodule_mode)) continue;
+    const auto tab = entry.find('\t');
+    pins.push_back(
+        {.path = entry.substr(tab + 1), .commit = split(entry.substr(0, tab), ' ').at(nth)});
+  }
+  return pins;
+}
+
+std::vector<pin> pins_in_index(const git& owner) {
+  return pins_in(owner.run({"ls-files", "--stage", "-z"}), 1);
+}
+
+/// Those of `left_out` that hold untracked files, since git refuses to exclude what it ignores;
+/// and CMake's build folders.
+std::vector<std::string> to_exclude(const repository& user,
+                                    const std::vector<std::string>& left_out) {
+  const auto untracked =
+      split(user.commands().run({"ls-files", "--others", "--exclude-standard", "-z"}), '\0');
+  std::vector<std::string> folders;
+  for (const fs::path folder : left_out) {
+    const std::string prefix = folder / "";
+    const auto is_inside = [&](const std::string& file) { return file.starts_with(prefix); };
+    if (std::ranges::any_of(untracked, is_inside)) folders.push_back(folder);
+  }
+  for (const auto& file : untracked) {
+    if (!file.ends_with("/CMakeCache.txt")) continue;
+    const auto folder = fs::path(file).parent_path();
+    if (!fs::exists(user.root() / folder / "CMakeLists.txt")) folders.push_back(folder);
+  }
+  return folders;
+}
+
+bool may_reach_into(const std::string& glob, const std::string& folder) {
+  const auto fixed = glob.substr(0, glob.find_first_of("*?["));
+  return fixed.starts_with(folder + "/") || (fixed != glob && folder.starts_with(fixed));
+}
 }  // namespace
 
-checkout::checkout(const repository& user, fs::path folder)
-    : m_user(&user), m_folder(std::move(folder)) {
+checkout::checkout(const repository& user, fs::path folder, fs::path store)
+    : m_user(&user), m_folder(std::move(folder)), m_store(std::move(store)) {
   if (!fs::exists(own(intact_marker))) create();
   copy_names_from_user();
+}
+
+fs::path checkout::submodule_stores() const {
+  return (m_store.empty() ? m_folder.parent_path().parent_path() : m_store) / "submodules";
 }
 
 void checkout::create() const {
@@ -25,6 +74,7 @@ void checkout::create() const {
 void checkout::copy_names_from_user() const {
   auto lenders = m_user->git_path("objects").string() + "\n";
   if (fs::exists(fetched_folder() / "objects")) lenders += fetched_folder() / "objects\n";
+  if (!m_store.empty()) lenders += m_store / ".git/objects\n";
   write_file(own("objects/info/alternates"), lenders);
   const auto tags =
       m_user->commands().run({"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"});
@@ -37,7 +87,8 @@ void checkout::copy_names_from_user() const {
 
 git checkout::borrowed_git(const fs::path& index) const {
   git borrowed = m_user->commands();
-  borrowed.environment["GIT_OBJECT_DIRECTORY"] = own("objects");
+  borrowed.environment["GIT_OBJECT_DIRECTORY"] =
+      m_store.empty() ? own("objects") : m_store / ".git/objects";
   borrowed.environment["GIT_INDEX_FILE"] = index;
   return borrowed;
 }
@@ -58,8 +109,11 @@ std::string checkout::snapshot_working_tree(const std::string& head,
   // An edit counts even in a file that is marked assume-unchanged.
   snapshot.attempt({"update-index", "-q", "--unmerged", "--really-refresh"});
   std::vector<std::string> add{"add", "--all", "--", "."};
-  for (const auto& folder : left_out) add.push_back(":(exclude,literal)" + folder);
+  const auto excluded = to_exclude(*m_user, left_out);
+  for (const auto& folder : excluded) add.push_back(":(exclude,literal)" + folder);
+  if (!excluded.empty()) snapshot.run({"add", "--update"});
   snapshot.run(add);
+  snapshot_submodules(snapshot, head);
   const auto tree = snapshot.run({"write-tree"});
   if (tree == tree_of(head)) return head;
 
@@ -72,13 +126,32 @@ std::string checkout::snapshot_working_tree(const std::string& head,
   return snapshot.run({"commit-tree", "--no-gpg-sign", "-p", head, "-m", "Working tree", tree});
 }
 
-std::vector<std::string> checkout::submodules_of(const std::string& commit) const {
-  std::vector<std::string> folders;
-  const auto listing = borrowed_git(own("index")).run({"ls-tree", "-r", "-d", "-z", commit});
-  for (const auto& entry : split(listing, '\0')) {
-    if (entry.starts_with("160000 ")) folders.push_back(entry.substr(entry.find('\t') + 1));
+void checkout::snapshot_submodules(const git& snapshot, const std::string& head) const {
+  for (const auto& pinned : pins_in_index(snapshot)) {
+    const submodule module(*this, head, pinned.path);
+    const auto& users = module.in_working_tree();
+    const auto tip = users ? users->commands().attempt({"rev-parse", "HEAD"}) : std::nullopt;
+    if (!users || !tip) continue;
+    const auto commit =
+        module.history().snapshot_working_tree(*tip, users->untracked_repositories());
+    snapshot.run({"update-index", "--cacheinfo", "160000", commit, pinned.path});
   }
-  return folders;
+}
+
+std::vector<pin> checkout::submodules_of(const std::string& commit) const {
+  return pins_in(reader().run({"ls-tree", "-r", "-d", "-z", commit}), 2);
+}
+
+std::map<std::string, std::vector<std::string>> checkout::moved_pins(const std::string& from,
+                                                                     const std::string& to) const {
+  std::map<std::string, std::vector<std::string>> pins;
+  for (const auto& commit : {from, to}) {
+    for (const auto& pinned : submodules_of(commit)) pins[pinned.path].push_back(pinned.commit);
+  }
+  std::erase_if(pins, [](const auto& entry) {
+    return entry.second.size() == 2 && entry.second[0] == entry.second[1];
+  });
+  return pins;
 }
 
 bool checkout::tracks(const fs::path& file) const {
@@ -87,7 +160,17 @@ bool checkout::tracks(const fs::path& file) const {
       .has_value();
 }
 
-void checkout::clean() const { git{.directory = m_folder}.run({"clean", "-ffdxq"}); }
+void checkout::clean() const {
+  for (std::vector folders{m_folder}; !folders.empty();) {
+    const git owner{.directory = folders.back()};
+    folders.pop_back();
+    owner.run({"clean", "-ffdxq"});
+    for (const auto& pinned : pins_in_index(owner)) {
+      const auto inner = owner.directory / pinned.path;
+      if (fs::exists(inner / ".git" / intact_marker)) folders.push_back(inner);
+    }
+  }
+}
 
 std::string checkout::tree_of(const std::string& commit) const {
   return borrowed_git(own("index")).run({"rev-parse", commit + "^{tree}"});
@@ -115,6 +198,12 @@ file_changes checkout::move_to(const std::string& commit) const {
     if (fields[status] == "D") changes.removed_any = true;
     changes.paths.push_back(fields[status + 1]);
   }
+  // Git would leave a dropped submodule's files.
+  const auto kept = submodules_of(commit);
+  for (const auto& old : pins_in_index(reader())) {
+    if (std::ranges::count(kept, old.path, &pin::path) > 0) continue;
+    fs::remove_all(m_folder / old.path);
+  }
   write_files(commit);
   write_file(own(intact_marker), "");
   return changes;
@@ -127,14 +216,27 @@ std::optional<std::string> checkout::file_at(const std::string& commit,
 
 std::vector<std::string> checkout::paths_that_differ(const std::string& from,
                                                      const std::string& to) const {
-  return split(borrowed_git(own("index")).run({"diff-tree", "-r", "--name-only", "-z", from, to}),
-               '\0');
+  auto paths = split(
+      reader().run({"diff-tree", "-r", "--name-only", "--ignore-submodules=none", "-z", from, to}),
+      '\0');
+  for (const auto& [path, pins] : moved_pins(from, to)) {
+    const submodule module(*this, to, path);
+    if (pins.size() != 2 || !module.has(pins[0]) || !module.has(pins[1])) continue;
+    for (const auto& inner : module.history().paths_that_differ(pins[0], pins[1])) {
+      paths.push_back(path + "/" + inner);
+    }
+  }
+  return paths;
 }
 
 bool checkout::differs_under(const std::vector<std::string>& globs, const std::string& from,
                              const std::string& to) const {
   std::vector<std::string> arguments{"diff-tree", "-r", "--name-only", from, to, "--"};
   for (const auto& glob : globs) arguments.push_back(":(glob)" + glob);
-  return !borrowed_git(own("index")).run(arguments).empty();
+  if (!reader().run(arguments).empty()) return true;
+  return std::ranges::any_of(moved_pins(from, to), [&](const auto& moved) {
+    return std::ranges::any_of(globs,
+                               [&](const auto& glob) { return may_reach_into(glob, moved.first); });
+  });
 }
 }  // namespace photofinish::repo
