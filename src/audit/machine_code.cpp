@@ -89,12 +89,13 @@ struct layout {
   }
 
   place locate(std::uint64_t address) const {
+    if (image->is_device_code) return {"", address};
     const elf_section* last = nullptr;
     for (const auto& section : image->sections) {
       const bool is_mapped = section.is_loaded() && (section.header.sh_flags & SHF_TLS) == 0;
       if (is_mapped && section.header.sh_addr <= address) last = &section;
     }
-    if (last == nullptr || image->is_device_code) return {"", address};
+    if (last == nullptr) return {"", address};
     // Compressed, the same device code may take a few bytes more.
     return {std::string(last->name), holds_fatbins(*last) ? 0 : address - last->header.sh_addr};
   }

@@ -21,6 +21,7 @@ constexpr const char* configured_stamp = "configured";  // since the files last 
 constexpr const char* recipe_stamp = "recipe";  // holds the commands and environment of the build
 constexpr const char* programs_stamp = "programs";  // a file for each that the rules still make
 constexpr const char* users_stamp = "users";  // a file for each folder of theirs that we configured
+constexpr const char* users_cmake_stamp = "users-cmake";  // lists their CMake files as of then
 
 /// Makefile, makefile or GNUmakefile.
 bool is_makefile(const std::string& path) { return path.ends_with("akefile"); }
@@ -86,7 +87,17 @@ void side_folder::note(const repo::file_changes& changes) const {
 }
 
 void side_folder::move_to(const std::string& commit) const {
-  if (!is(kind::users)) note(m_checkout.move_to(commit));
+  if (!is(kind::users)) {
+    note(m_checkout.move_to(commit));
+    return;
+  }
+  // CMake would run again for these itself, but too late for us to ask for a target that they add.
+  auto files = split(m_checkout.reader().run({"ls-tree", "-r", "-z", commit}), '\0');
+  std::erase_if(files, [](const std::string& entry) { return !is_cmake_file(entry); });
+  const auto stamp = m_folder / users_cmake_stamp;
+  if (holds(stamp, join(files, "\n"))) return;
+  fs::remove_all(m_folder / users_stamp);
+  write_file(stamp, join(files, "\n"));
 }
 
 std::vector<std::string> side_folder::place_submodules(const std::string& commit) const {
@@ -166,6 +177,8 @@ void side_folder::run_step(const char* step, const std::string& script, const fs
     progress::flash(
         formatted("{}  {}", format_duration(now() - started), trimmed(log_tail(log, 1))));
   }
+  // A step that empties its folder takes our mark with it.
+  if (is(kind::lent)) m_place.claim_for(m_folder);
   if (const auto status = shell.wait(); !status.succeeded()) {
     throw cannot_finish(formatted("{} failed on {}: it {}. The end of {}:{}", step, m_side_name,
                                   status.describe(), log.string(), log_tail(log, 15)));

@@ -76,6 +76,19 @@ def test_the_users_folder_is_configured_only_when_it_must_be(tmp_path):
     assert configures()
 
 
+def test_a_target_that_an_edit_adds_is_built_in_the_users_folder():
+    settings = {"build": 'directory = "build"', "generator": "Unix Makefiles"}
+    start(**settings)
+    assert race().code == 0
+    write(
+        {
+            "CMakeLists.txt": LISTS + "add_executable(new bench.c lib/work.c)\n",
+            "photofinish.toml": config(**settings, suites=suite("new") + suite()),
+        }
+    )
+    assert race().statuses["new"] == "only_target"
+
+
 def test_only_the_working_tree_is_built_in_the_users_folder():
     start({"photofinish.toml": shell_config('directory = "b"\ncommand = "touch {build}/made"')})
     assert [race("HEAD").code, race("--no-target-build").code] == [0, 0]
@@ -121,7 +134,10 @@ def test_a_folder_that_cannot_serve_is_refused(tmp_path, flags, cause):
 
 
 def test_base_is_built_in_a_new_folder_and_kept_up_to_date_there():
-    steps = 'command = "test -e {build}/made || cp lib/work.h {build}/made"'
+    steps = (
+        'configure = "test -e {build}/made || { rm -r {build}; mkdir {build}; }"\n'
+        'command = "test -e {build}/made || cp lib/work.h {build}/made"'
+    )
     start({"photofinish.toml": shell_config(steps)})
     assert race("--base-build", "base").code == 0
     assert Path("base/made").read_text() == "#define AMOUNT 1\n"

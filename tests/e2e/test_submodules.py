@@ -101,6 +101,13 @@ def test_a_removed_submodule_is_gone_from_the_target_and_borrowed_for_base():
     assert seen()[0] == ["own", "deep1lib1"]
 
 
+def test_a_build_may_still_update_the_submodules_itself():
+    settings = Path("photofinish.toml").read_text()
+    update = "git submodule update --init --recursive && "
+    write({"photofinish.toml": settings.replace('"(', f'"{update}('), "third party/lib/value": "2"})
+    assert seen()[0] == ["deep12", "deep1lib1"]
+
+
 def test_a_change_in_a_submodule_selects_the_suites_whose_paths_reach_it():
     suites = "".join(
         f'[[suite]]\nname = "{name}"\ncommand = "true"\ngpu = false\npaths = ["{glob}"]\n'

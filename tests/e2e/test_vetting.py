@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import commit, git, run, write
+from helpers import commit, git, run, script, write
 from projects import LISTS, build_log, cmake, move_to_plain_folders, race, start, suite
 
 NVCC = shutil.which("nvcc", path=os.environ["PATH"] + ":/usr/local/cuda/bin")
@@ -48,6 +48,21 @@ def test_an_installed_copy_of_the_projects_library_is_refused(tmp_path, monkeypa
     assert cure in raced.errors
     write({"photofinish.toml": Path("photofinish.toml").read_text() + cure})
     assert race().code == 0
+
+
+@pytest.mark.parametrize("key", ["command", "executable"])
+def test_what_a_script_loads_is_checked_in_its_first_run(tmp_path, key):
+    start_without_cmake(f"{compile_library()} && {LINK}", {})
+    made = run("cc", "-shared", "-fPIC", "lib/work.c", "-o", tmp_path / "libwork.so")
+    assert made.returncode == 0
+    script("launch", f'LD_LIBRARY_PATH={tmp_path} "$PLACE/bench"')
+    settings = Path("photofinish.toml").read_text() + 'env = { PLACE = "{build}" }'
+    commit(
+        {"photofinish.toml": settings.replace('executable = "{build}/bench', f'{key} = "./launch')}
+    )
+    raced = race("--base", "HEAD")
+    assert raced.code == 3
+    assert f"loads {tmp_path}/libwork.so in place of its own" in raced.errors
 
 
 def test_a_library_that_neither_side_makes_may_be_shared(tmp_path, monkeypatch):
