@@ -1,9 +1,12 @@
 """A small CMake project with a shared library, for the tests of building."""
 
 import os
+import shutil
 from pathlib import Path
 
 from helpers import ab, commit, git, run
+
+NVCC = shutil.which("nvcc", path=os.environ["PATH"] + ":/usr/local/cuda/bin")
 
 LISTS = """cmake_minimum_required(VERSION 3.25)
 project(p C)

@@ -41,7 +41,8 @@ void own_libraries::check(const std::string& suite, side one,
       throw cannot_finish(formatted(
           "suite {}: {} loads {} in place of its own {}, so the race would not measure its code. "
           "Take that folder out of LD_LIBRARY_PATH, LD_PRELOAD or the program's RPATH, or give "
-          "the suite env = {{ LD_LIBRARY_PATH = \"{}\" }}. If the build no longer makes that library, delete it.",
+          "the suite env = {{ LD_LIBRARY_PATH = \"{}\" }}. If the build no longer makes that "
+          "library, delete it.",
           suite, name(one), file.string(), own->second.string(), folder_to_name(one, own->second)));
     }
     if (is_of(other(one), file) && m_sides[other(one)].made.contains(audit::library_name(file))) {

@@ -64,9 +64,18 @@ void compiler_cache::adopt_ccache(const build_config& steps, const places& given
     m_users_settings[line.substr(name, equals - name)] = line.substr(equals + 3);
     has_a_file = has_a_file || !line.starts_with("(environment)");
   }
+  // Otherwise ccache goes by what nvcc preprocesses for one architecture, and would hand base the
+  // target's object after a change to the code for the host or for another architecture.
+  if (!m_users_settings.contains("depend_mode")) m_settings["CCACHE_DEPEND"] = "1";
   if (!m_launchers.empty() || names_a_cache(steps)) return;
 
   for (const char* name : launcher_names) m_launchers[name] = "ccache";
+  for (const char* needed : {"depend_mode", "direct_mode", "run_second_cpp"}) {
+    const auto theirs = m_users_settings.find(needed);
+    if (theirs != m_users_settings.end() && theirs->second == "false") {
+      m_launchers.erase("CMAKE_CUDA_COMPILER_LAUNCHER");
+    }
+  }
   // Moving its files would hide the user's file of settings from it, or part them from those that
   // the user's own builds will store.
   if (has_a_file || m_users_settings.contains("cache_dir")) return;

@@ -59,13 +59,15 @@ TEST_F(edited_program, is_never_read_outside_its_bytes) {
       EXPECT_LE(section.bytes.data() + section.bytes.size(), damaged.data() + damaged.size());
     }
     write_file(m_copy, damaged);
-    EXPECT_EQ(code_comparer({}).same(m_original, m_copy), code_comparer({}).same(m_copy, m_original));
+    EXPECT_EQ(code_comparer({}).same(m_original, m_copy),
+              code_comparer({}).same(m_copy, m_original));
   }
 }
 
 TEST(fatbin, of_another_format_has_no_entries) {
   EXPECT_FALSE(fatbin_entries("not a fat binary at all"));
-  EXPECT_FALSE(fatbin_entries(std::string_view("\x50\xed\x55\xba\1\0\x10\0\xff\0\0\0\0\0\0\0", 16)));
+  EXPECT_FALSE(
+      fatbin_entries(std::string_view("\x50\xed\x55\xba\1\0\x10\0\xff\0\0\0\0\0\0\0", 16)));
 }
 
 TEST(library_name, drops_the_version) {

@@ -9,6 +9,7 @@ from helpers import commit, git, script, write
 from projects import (
     FILES,
     LISTS,
+    NVCC,
     build_log,
     cmake,
     config,
@@ -244,6 +245,22 @@ def test_base_gets_unchanged_objects_from_the_compiler_cache(
     # The relative paths that ccache leaves must still lead the build to a changed header.
     write(FAILING)
     assert race().statuses == {"bench": "failed"}
+
+
+@needs_ccache
+@pytest.mark.skipif(not NVCC, reason="needs nvcc")
+def test_the_compiler_cache_sees_a_change_in_host_only_cuda_code(tmp_path, monkeypatch):
+    monkeypatch.setenv("CCACHE_STATSLOG", str(tmp_path / "hits"))
+    monkeypatch.setenv("CUDACXX", NVCC)
+    source = "int main() {\n#ifndef __CUDA_ARCH__\n  return %d;\n#endif\n}\n"
+    lists = "cmake_minimum_required(VERSION 3.25)\nproject(p CUDA)\nadd_executable(bench a.cu b.cu)"
+    files = {"CMakeLists.txt": lists, "a.cu": source % 0, "b.cu": "__global__ void idle() {}"}
+    start(files, generator="Unix Makefiles")
+    write({"a.cu": source % 1})
+    raced = race()
+    assert (raced.code, raced.statuses) == (1, {"bench": "failed"}), raced.errors
+    hits = hits_in(tmp_path / "hits")
+    assert (hits["a.cu"], hits["b.cu"]) == ([False, False], [False, True])
 
 
 @needs_ccache

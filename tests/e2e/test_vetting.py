@@ -1,15 +1,13 @@
 """That a race is of the right code, built alike."""
 
-import os
 import shutil
 from pathlib import Path
 
 import pytest
 
 from helpers import commit, git, run, script, write
-from projects import LISTS, build_log, cmake, move_to_plain_folders, race, start, suite
+from projects import LISTS, NVCC, build_log, cmake, move_to_plain_folders, race, start, suite
 
-NVCC = shutil.which("nvcc", path=os.environ["PATH"] + ":/usr/local/cuda/bin")
 IDENTICAL = "is identical on both sides"
 UNEXPLAINED = "the change does not explain it"
 
