@@ -70,7 +70,7 @@ class ScratchProject:
         return result.stdout or ""
 
     def race(self, *arguments: str, quiet: bool = False) -> Comparison:
-        self.photofinish("ab", *arguments, quiet=quiet)
+        self.photofinish("ab", "--yes", *arguments, quiet=quiet)
         newest = max((self.repository / "benchmark_compare").iterdir())
         comparison: Comparison = json.loads((newest / "comparison.json").read_bytes())
         return comparison

@@ -7,7 +7,9 @@ photofinish_add_module(ab USES audit race report SOURCES
   change.cpp
   comment.cpp
   contenders.cpp
+  estimates.cpp
   from_repository.cpp
+  plan.cpp
   glob_suites.cpp
   governing_config.cpp
   likeness.cpp

@@ -8,6 +8,8 @@
 
 namespace photofinish::ab {
 namespace {
+constexpr double most_listing_seconds = 20;
+
 /// With the commits and the seed pinned.
 std::string repeating_command(const request& asked, const compare::comparison& result) {
   std::vector<std::string> words{"photofinish", "ab"};
@@ -56,9 +58,38 @@ compare::comparison race_and_save(race::race& contest, const compare::comparison
   folder.save(result, &contest);
   return result;
 }
+
+plan plan_of(contenders& sides, const request& asked, const race::gpu_guard& guard,
+             results_folder& folder) {
+  const suites::conditions lister{.budget_end = now() + most_listing_seconds,
+                                  .environment = guard.environment(),
+                                  .note = [](const std::string&) {}};
+  // Even to list its states, a program may take half of the GPU's memory.
+  auto planned = sides.plan_race(folder, guard.is_idle() ? &lister : nullptr);
+  compare::comparison heading;
+  sides.describe(heading);
+  planned.sides = heading.sides;
+  planned.notes.insert(planned.notes.begin(), heading.notes.begin(), heading.notes.end());
+  planned.budget = asked.race.budget;
+  return planned;
+}
 }  // namespace
 
-compare::comparison run(const request& asked) {
+plan dry_run(const request& asked) {
+  const race::gpu_guard guard(asked.gpu);
+  const auto sides = contenders::find(asked, false);
+  results_folder logs(results_parent(asked, *sides));
+  try {
+    auto planned = plan_of(*sides, asked, guard, logs);
+    logs.discard();
+    return planned;
+  } catch (const bad_input&) {
+    logs.discard();
+    throw;
+  }
+}
+
+std::optional<compare::comparison> run(const request& asked, const confirmation& confirm) {
   race::gpu_guard guard(asked.gpu);
   const auto sides = contenders::find(asked, false);
   compare::comparison heading{.hardware = race::describe_host(),
@@ -72,8 +103,14 @@ compare::comparison run(const request& asked) {
   results_folder folder(results_parent(asked, *sides));
 
   try {
+    if (confirm && !confirm(plan_of(*sides, asked, guard, folder))) {
+      folder.discard();
+      return std::nullopt;
+    }
     race::race contest(sides->build(folder, heading), asked.race, guard);
-    return race_and_save(contest, heading, folder);
+    auto result = race_and_save(contest, heading, folder);
+    if (result.unfinished.empty()) sides->remember(contest);
+    return result;
   } catch (const cannot_finish& error) {
     heading.unfinished = error.what();
     folder.save(heading, nullptr);

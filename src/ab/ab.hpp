@@ -1,14 +1,22 @@
 #pragma once
 
+#include "ab/plan.hpp"
 #include "ab/request.hpp"
 #include "compare/calibration.hpp"
 #include "compare/comparison.hpp"
 
 namespace photofinish::ab {
+/// Whether to go on. Without one, no plan is made.
+using confirmation = std::function<bool(const plan&)>;
+
+/// What `run` would do. It builds and measures nothing.
+/// @throws bad_input, or cannot_finish if the target cannot be configured.
+plan dry_run(const request& asked);
+
 /// Builds both sides, races them and saves the report. A race that cannot finish says so in its
-/// result.
+/// result. Nothing if the plan is declined.
 /// @throws bad_input
-compare::comparison run(const request& asked);
+std::optional<compare::comparison> run(const request& asked, const confirmation& confirm);
 
 /// Races the target against itself, `races` times or until the budget ends.
 /// @throws bad_input, or cannot_finish if not even one race finishes.

@@ -28,17 +28,25 @@ class built_programs final : public contenders {
     for (const auto one : both_sides) result.sides[one].label = m_paths[one];
   }
 
+  plan plan_race(results_folder& folder, const suites::conditions* lister) override {
+    return {.suites = {past_durations({}).estimate(entry(folder), lister)}};
+  }
+
   std::vector<race::entry> build(results_folder& folder, compare::comparison& /*result*/) override {
+    return {entry(folder)};
+  }
+
+ private:
+  race::entry entry(results_folder& folder) const {
     suites::suite_spec spec{
         .name = fs::path(m_paths.target).filename(),
         .skims = m_skims ? suites::skimming::unless_linked : suites::skimming::never};
     for (const auto one : both_sides) {
       spec.programs[one] = command{.arguments = {fs::absolute(m_paths[one])}};
     }
-    return {make_entry(std::move(spec), m_selection, folder)};
+    return make_entry(std::move(spec), m_selection, folder);
   }
 
- private:
   per_side<std::string> m_paths;
   std::vector<std::string> m_selection;
   bool m_skims;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ab/estimates.hpp"
 #include "ab/request.hpp"
 #include "ab/results_folder.hpp"
 
@@ -20,6 +21,13 @@ class contenders {
 
   /// Fills in the sides, and what is worth knowing about them.
   virtual void describe(compare::comparison& result) const = 0;
+
+  /// Builds nothing, and runs nothing of someone else's. It may configure the target, and with a
+  /// `lister` it may ask programs that are built already for their states.
+  virtual plan plan_race(results_folder& folder, const suites::conditions* lister) = 0;
+
+  /// Keeps a finished race's times for later plans.
+  virtual void remember(const race::race& /*finished*/) {}
 
   /// Adds what it learns to the notes and warnings of `result`.
   /// @throws cannot_finish if a build fails.

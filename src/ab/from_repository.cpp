@@ -16,18 +16,47 @@ class commits final : public contenders {
         m_change(find_change(m_asked, m_user,
                              repo::checkout(m_user, m_cache.target_folder() / "source"),
                              against_itself)),
-        m_builds(m_asked, m_user, m_cache, m_change) {}
+        m_builds(m_asked, m_user, m_cache, m_change),
+        m_past(m_cache.folder() / "durations.json") {}
 
   fs::path home() const override { return m_user.root(); }
 
   void describe(compare::comparison& result) const override { m_change.describe(result); }
 
+  plan plan_race(results_folder& folder, const suites::conditions* lister) override {
+    const bool is_foreign = m_change.is_foreign;
+    const bool wants_model = needs_configuring(m_asked, m_change);
+    if (wants_model && !is_foreign) m_builds.configure_target(folder);
+    const auto chosen = choose_suites(m_asked, m_change, m_builds);
+    plan planned{.runs_foreign_code = is_foreign,
+                 .build_command = m_change.config.build.command,
+                 .last_build_seconds = m_past.build_seconds(),
+                 .left_out = chosen.left_out};
+    if (planned.build_command.find("{targets}") != std::string::npos) {
+      planned.targets = workspace::targets_of(chosen.suites);
+    }
+    for (const auto& suite : chosen.suites) {
+      auto& added = planned.suites.emplace_back(
+          m_past.estimate(entry_for(suite, folder), is_foreign ? nullptr : lister));
+      if (chosen.reasons.contains(suite.name)) added.reason = chosen.reasons.at(suite.name);
+    }
+    if (wants_model && is_foreign) {
+      planned.notes.emplace_back(
+          "The suites are chosen again once the pull request is configured.");
+    }
+    return planned;
+  }
+
+  void remember(const race::race& finished) override { m_past.record_race(finished); }
+
   std::vector<race::entry> build(results_folder& folder, compare::comparison& result) override {
+    const double started = now();
     if (needs_configuring(m_asked, m_change)) m_builds.configure_target(folder);
     auto chosen = choose_suites(m_asked, m_change, m_builds);
     // The target first: it is the one that is likely not to compile.
     m_builds.build_target(chosen.suites, folder);
     m_builds.build_base(chosen.suites, folder);
+    m_past.record_build(now() - started);
     chosen = with_globs_resolved(std::move(chosen), m_asked, m_change, m_builds);
     result.notes.insert(result.notes.end(), chosen.notes.begin(), chosen.notes.end());
 
@@ -63,6 +92,7 @@ class commits final : public contenders {
   workspace::cache m_cache;
   change m_change;
   builds m_builds;
+  past_durations m_past;
 };
 }  // namespace
 

@@ -1,11 +1,18 @@
 #include "ab/ab.hpp"
 #include "cli/build_flags.hpp"
+#include "cli/confirmation.hpp"
 #include "cli/pull_request_flags.hpp"
 #include "support/wait.hpp"
 
 namespace photofinish::cli {
 namespace {
-exit_code run(const race_options& options, const pull_request_options& for_pull_request) {
+struct plan_options {
+  bool dry_run = false;
+  bool yes = false;
+};
+
+exit_code run(const race_options& options, const pull_request_options& for_pull_request,
+              const plan_options& planning) {
   const auto& asked = options.request;
   if (asked.executables &&
       (!asked.target.empty() || !asked.base.empty() || !asked.suites.empty())) {
@@ -14,12 +21,20 @@ exit_code run(const race_options& options, const pull_request_options& for_pull_
   if (asked.executables) refuse_build_folders(asked.build);
   check(for_pull_request, asked);
   catch_interrupts();
-  return deliver(ab::run(asked), options.output, for_pull_request);
+  if (planning.dry_run) {
+    print(ab::dry_run(asked), options.output);
+    return exit_code::fine;
+  }
+  const bool asks = !planning.yes && !asked.executables && someone_can_answer();
+  const auto result = ab::run(asked, asks ? confirm : ab::confirmation{});
+  if (!result) throw cannot_finish("the plan was declined, so nothing was built or raced");
+  return deliver(*result, options.output, for_pull_request);
 }
 }  // namespace
 
 subcommand ab_command() {
   const auto options = std::make_shared<race_options>();
+  const auto planning = std::make_shared<plan_options>();
   std::vector<flag> flags{
       {.names = "TARGET",
        .help = "A branch, tag or commit (default: the working tree, with its uncommitted and "
@@ -37,6 +52,14 @@ subcommand ab_command() {
              options->request.executables = {.base = given[0], .target = given[1]};
            },
        .values = 2},
+      {.names = "--dry-run",
+       .help = "Print the plan and how long it should take. Build and race nothing.",
+       .apply = [planning](const auto&) { planning->dry_run = true; },
+       .values = 0},
+      {.names = "-y,--yes",
+       .help = "On a terminal, do not ask before starting.",
+       .apply = [planning](const auto&) { planning->yes = true; },
+       .values = 0},
   };
   const auto for_pull_request = std::make_shared<pull_request_options>();
   std::ranges::move(pull_request_flags(options, for_pull_request), std::back_inserter(flags));
@@ -48,6 +71,6 @@ subcommand ab_command() {
               "Exit status: 0 no regression, 1 a regression, 2 bad usage or input,\n"
               "3 the race could not finish.",
           .flags = std::move(flags),
-          .run = [=] { return run(*options, *for_pull_request); }};
+          .run = [=] { return run(*options, *for_pull_request, *planning); }};
 }
 }  // namespace photofinish::cli

@@ -34,9 +34,10 @@ void deliver(const std::string& report, const output_options& options) {
 
 /// In the formats that every report has.
 std::string basic_view(const auto& result, const output_options& options) {
-  if (options.format() == markdown) return report::markdown_view(result);
-  if (options.format() == json) return report::json_view(result);
-  if (options.format() == text) return report::terminal_view(result, screen_for(options));
+  using namespace report;
+  if (options.format() == markdown) return markdown_view(result);
+  if (options.format() == json) return json_view(result);
+  if (options.format() == text) return terminal_view(result, screen_for(options));
   throw bad_input("only a comparison can be shown in that format");
 }
 }  // namespace
@@ -95,6 +96,10 @@ void print(const compare::comparison& result, const output_options& options) {
 
 void print(const compare::calibration& result, const output_options& options) {
   deliver(basic_view(result, options), options);
+}
+
+void print(const ab::plan& planned, const output_options& options) {
+  deliver(basic_view(planned, options), options);
 }
 
 void print(const results::result_file& run, const output_options& options) {

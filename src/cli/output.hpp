@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ab/plan.hpp"
 #include "cli/command.hpp"
 #include "report/report.hpp"
 
@@ -28,6 +29,8 @@ std::vector<flag> output_flags(const std::shared_ptr<output_options>& options, o
 
 void print(const compare::comparison& result, const output_options& options);
 void print(const compare::calibration& result, const output_options& options);
+/// @throws bad_input for CSV and HTML.
+void print(const ab::plan& planned, const output_options& options);
 /// @throws bad_input for HTML.
 void print(const results::result_file& run, const output_options& options);
 

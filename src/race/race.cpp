@@ -250,7 +250,11 @@ void race::run(const std::function<void()>& after_each_round) {
     discover();
     for (; open_states() > 0; ++m_round) {
       const double round_started = now();
-      for (auto& current : m_lanes) run_lane(current, results::both_sides[m_round % 2]);
+      for (auto& current : m_lanes) {
+        const double lane_started = now();
+        run_lane(current, results::both_sides[m_round % 2]);
+        current.seconds += now() - lane_started;
+      }
       if (m_round == 0 && open_states() > 0) warn_if_budget_is_short(now() - round_started);
       show_progress();
       m_seconds = now() - m_started;

@@ -33,6 +33,14 @@ struct entry {
 /// Runs rounds until every state is settled or the budget ends.
 class race {
  public:
+  struct lane {
+    entry entered;
+    std::unique_ptr<suites::suite> driver;
+    std::vector<compare::state_tally> tallies;  // one for each of the driver's states
+    double seconds = 0;
+    bool holds_much_memory = false;
+  };
+
   race(std::vector<entry> entries, race_settings settings, gpu_guard& guard);
 
   /// Whatever ends the race early, it keeps its finished results and says why.
@@ -42,17 +50,11 @@ class race {
   /// Adds the states, the suites, the notes and the race's own figures to `result`.
   compare::comparison fill(compare::comparison result) const;
 
+  const std::vector<lane>& lanes() const { return m_lanes; }
   std::vector<const results::state_run*> samples_of(const std::string& suite,
                                                     results::side one) const;
 
  private:
-  struct lane {
-    entry entered;
-    std::unique_ptr<suites::suite> driver;
-    std::vector<compare::state_tally> tallies;  // one for each of the driver's states
-    bool holds_much_memory = false;
-  };
-
   /// Of a round: another process used the GPU, or the sides have no room there together.
   enum class outcome { kept, disturbed, crowded };
 

@@ -62,6 +62,7 @@ void warn_of_overwritten(const cmake_cache& before, const fs::path& build_folder
   progress::warn(printable(
       formatted("In {}, build.configure changed {}.", build_folder.string(), join(changes, ", "))));
 }
+}  // namespace
 
 std::vector<std::string> targets_of(const std::vector<suite_config>& suites) {
   std::vector<std::string> targets;
@@ -74,7 +75,6 @@ std::vector<std::string> targets_of(const std::vector<suite_config>& suites) {
   }
   return targets;
 }
-}  // namespace
 
 void side_folder::note(const repo::file_changes& changes) const {
   if (changes.started_afresh || !changes.paths.empty()) fs::remove(m_folder / configured_stamp);

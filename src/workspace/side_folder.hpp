@@ -13,6 +13,9 @@
 #include <vector>
 
 namespace photofinish::workspace {
+/// What `{targets}` stands for.
+std::vector<std::string> targets_of(const std::vector<suite_config>& suites);
+
 /// One side's source and build folders. Both are in the cache, unless its place says otherwise.
 class side_folder {
  public:
