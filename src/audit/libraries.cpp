@@ -46,7 +46,7 @@ std::optional<std::vector<fs::path>> libraries_loaded_by(const fs::path& program
   if (loader.find("ld-linux") == std::string_view::npos) return std::nullopt;
 
   context.arguments = {program};
-  context.environment["LD_TRACE_LOADED_OBJECTS"] = "1";
+  context.environment["LD_TRACE_LOADED_OBJECTS"].emplace("1");
   const auto traced = run_and_capture(context);
   if (!traced.status.succeeded()) return std::nullopt;
   for (const auto& line : split(traced.output, '\n')) {  // "name => path (0x...)", or only a path

@@ -51,7 +51,8 @@ std::vector<flag> race_flags(const std::shared_ptr<race_options>& options, outpu
        .apply = [asked](values) { asked->all_suites = true; },
        .values = 0},
       {.names = "--full",
-       .help = "Race every state, not a suite's skim.",
+       .help = "Race every state (default: a suite's skim, or else the ends and the middle of each "
+               "axis).",
        .apply = [asked](values) { asked->full = true; },
        .values = 0},
       {.names = "--threshold",

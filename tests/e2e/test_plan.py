@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from github import GitHub
 from helpers import BUILD, PHOTOFINISH, ab, commit, fixture_script, run, write
 
 CONFIG = """
@@ -68,7 +69,7 @@ def test_a_dry_run_builds_nothing_and_learns_from_the_last_race(built):
     assert second["suites"][0]["was_timed"]
     assert 0 < second["race_seconds"] <= taken
     assert 0 < second["last_build_seconds"]
-    assert "raise --budget" in run(PHOTOFINISH, "ab", "--dry-run", "--budget", "1ms").stdout
+    assert "is short of" in run(PHOTOFINISH, "ab", "--dry-run", "--budget", "1ms").stdout
 
 
 def test_programs_that_are_built_are_asked_for_their_states(monkeypatch):
@@ -97,3 +98,18 @@ def test_a_terminal_is_asked_before_anything_is_built(built, typed, code):
 def test_ci_is_never_asked_nor_whoever_said_yes(built, arguments, ci):
     status, shown = on_a_terminal("n\n", *arguments, CI=ci)
     assert (status, built.exists(), "Go on?" in shown) == (0, True, False)
+
+
+def test_nothing_of_a_pull_request_runs_in_a_dry_run_or_without_a_yes(tmp_path, monkeypatch):
+    configure = f'[build]\nconfigure = "touch {tmp_path}/ran"\n'
+    hub = GitHub(
+        tmp_path, monkeypatch, configure + '[[suite]]\nname = "s"\nexecutable = "{build}/*"'
+    )
+    hub.propose({"CMakeLists.txt": ""})
+    assert plan("--pr", "7", "--comment")["target"]["label"] == "PR #7"
+    status, shown = on_a_terminal("\n", "--pr", "7")
+    assert "runs the pull request's code" in shown.split("PLAN")[1].split("[y/N]")[0]
+    assert (status, (tmp_path / "ran").exists()) == (3, False)
+    assert {tuple(call[:2]) for call in hub.calls} == {("pr", "view")}
+    on_a_terminal("y\n", "--pr", "7")
+    assert (tmp_path / "ran").exists()
