@@ -60,7 +60,7 @@ void hint_at_unused_build(const repo::repository& user, const build_request& ask
 }  // namespace
 
 fs::path tree_behind(const fs::path& build_folder) {
-  const fs::path home = cmake_cache::of(build_folder).value("CMAKE_HOME_DIRECTORY");
+  fs::path home = cmake_cache::of(build_folder).value("CMAKE_HOME_DIRECTORY");
   if (home.empty() || !fs::is_directory(home)) return home;
   return repo::git{.directory = home}.attempt({"rev-parse", "--show-toplevel"}).value_or(home);
 }

@@ -133,18 +133,19 @@ void builds::warn_of_edits() {
 
 void builds::build_base(const suite_list& suites, const results_folder& folder) {
   if (!m_base) return;
+  auto& base = *m_base;
   prepare(side::base);
-  if (!m_base->is(kind::prebuilt)) {
+  if (!base.is(kind::prebuilt)) {
     announce(side::base);
-    m_base->configure(m_change->config.build, suites, folder.build_log(side::base));
+    base.configure(m_change->config.build, suites, folder.build_log(side::base));
     stop_if_configured_unlike(*m_asked, *m_change, *this);
     build_what_base_has(suites, folder.build_log(side::base));
   }
   for (const auto& suite : suites) {
-    const auto ours = m_base->program_of(suite);
+    const auto ours = base.program_of(suite);
     const auto theirs = m_target.program_of(suite);
     if (!suite.command.empty() && ours && theirs && !fs::exists(*ours) && fs::exists(*theirs)) {
-      m_base->mark_as_lacking(suite);
+      base.mark_as_lacking(suite);
     }
   }
   if (const auto size = m_cache->make_room(); size > m_cache->cap()) {

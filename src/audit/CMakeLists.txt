@@ -1,5 +1,6 @@
 photofinish_add_module(audit USES workspace SOURCES
   build_settings.cpp
+  command_line.cpp
   compile_flags.cpp
   elf_image.cpp
   explanation.cpp

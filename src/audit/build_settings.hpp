@@ -15,8 +15,11 @@ struct built_side {
   std::vector<fs::path> sources;  // each folder that it may know its files by
   std::vector<std::string> commits;
 
+  /// With this side's folders as {build} and {source}.
+  std::string neutral(std::string text) const;
+
   /// A compiler's words that bear on the code it makes: not its files, search paths, warnings,
-  /// debug information or version stamps. This side's folders become {build} and {source}.
+  /// debug information or version stamps. They are neutral.
   word_set flags_in(std::string_view command_line) const;
 };
 

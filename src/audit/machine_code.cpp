@@ -209,6 +209,7 @@ struct matcher {
     const auto first_image = elf_image::in(first_bytes);
     const auto second_image = elf_image::in(second_bytes);
     if (!first_image || !second_image) return false;
+    if (first_bytes == second_bytes) return true;
     // Most changes show here, before anything is read.
     if (first_image->bytes_of(".text").size() != second_image->bytes_of(".text").size()) {
       return false;

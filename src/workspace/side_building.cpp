@@ -145,6 +145,7 @@ void side_folder::forget_stale_settings(const std::string& recipe) const {
     }
     m_checkout.clean();
   }
+  fs::remove(build_folder() / "compile_commands.json");
   fs::create_directories(build_folder());
   write_file(stamp, recipe);
 }

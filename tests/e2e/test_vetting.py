@@ -180,6 +180,18 @@ def test_a_touched_build_file_excuses_no_setting_of_the_users(options, named):
     assert named in raced.errors
 
 
+def test_builds_of_different_generators_are_alike():
+    own = (
+        "set_source_files_properties(bench.c PROPERTIES COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS A)"
+    )
+    start({"CMakeLists.txt": LISTS + own})
+    cmake("-B", "../made", "-G", "Unix Makefiles", "-DCMAKE_BUILD_TYPE=Release")
+    cmake("--build", "../made")
+    raced = race("--base-build", "../made")
+    assert raced.code == 0, raced.errors
+    assert "configured from this working tree" in raced.report["warnings"][0]
+
+
 @pytest.mark.parametrize("export", ["ON", "OFF"])
 def test_what_the_change_sets_is_reported_and_stamps_are_not(export):
     stamps = (
