@@ -80,9 +80,11 @@ suite_list expanded_by_cmake(const suite_list& suites, const side_folder& target
   expansion expanded(suites);
   for (const auto& suite : suites) {
     const auto glob = program_glob::of(suite);
-    const bool is_glob = glob && model.maker_of(target.executable_of(suite)) == nullptr;
-    const auto matches = is_glob ? glob->targets_in(stem_on(target, *glob), model)
-                                 : std::map<fs::path, const workspace::cmake_target*>{};
+    if (!glob || model.maker_of(target.executable_of(suite)) != nullptr) {
+      expanded.keep(suite);
+      continue;
+    }
+    const auto matches = glob->targets_in(stem_on(target, *glob), model);
     if (matches.empty()) expanded.keep(suite);
     for (const auto& [path, maker] : matches) {
       if (auto* match = expanded.add_match(suite, *glob, path)) {

@@ -6,6 +6,7 @@
 #include "workspace/program_glob.hpp"
 
 #include <algorithm>
+#include <memory>
 
 namespace photofinish::ab {
 namespace {
@@ -141,8 +142,9 @@ std::string note_on_changed_benchmarks(const suite_list& suites, const change& r
                                        const builds& places, const cmake_model* model) {
   const auto& target = places.of(results::side::target);
   changed_files changed(raced, target);
-  std::optional<change_reach> reached;
-  if (model != nullptr) reached.emplace(*model, target.source(), std::vector<std::string>{});
+  const auto reached = model == nullptr ? nullptr
+                                        : std::make_unique<change_reach>(
+                                              *model, target.source(), std::vector<std::string>{});
 
   std::vector<std::string> names;
   for (const auto& suite : suites) {

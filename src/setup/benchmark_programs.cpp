@@ -128,9 +128,10 @@ std::vector<draft_suite> suites_for(const program_list& programs, const cmake_mo
   for (const auto& [folder, neighbours] : by_folder) {
     const auto place = with_placeholder(folder, model, repository_root);
     const auto pattern = place + "/" + shared_pattern(neighbours);
-    const auto glob = workspace::program_glob::of({.executable = pattern});
     program_list matched;
-    for (const auto& [path, maker] : glob->targets_in(folder, model)) matched.push_back(maker);
+    if (const auto glob = workspace::program_glob::of({.executable = pattern})) {
+      for (const auto& [path, maker] : glob->targets_in(folder, model)) matched.push_back(maker);
+    }
     if (neighbours.size() >= fewest_for_a_glob &&
         std::ranges::is_permutation(matched, neighbours)) {
       // No target's name has a slash or a star, so this one is free.

@@ -11,6 +11,7 @@ from helpers import ab, commit, git, script, write
 # it is asked for, of those that the commit has.
 MAKE = """cd "$1"; shift
 for target in "$@"; do
+  [ "$target" = all ] && continue
   grep -qxF "$target" programs || { echo "no target $target"; exit 1; }
   mkdir -p bin; cp /bin/true "bin/$target"; echo "$target" >> "$BUILT"
 done"""
@@ -146,7 +147,7 @@ def test_flags_override_the_choice():
     assert "Did you mean 'READ_NVBENCH'" in refused.errors
 
 
-def test_a_suite_of_its_own_takes_a_program_from_the_glob():
+def test_paths_targets_sources_and_a_glob_work_side_by_side():
     small_project()
     own = """
 [[suite]]
@@ -156,16 +157,20 @@ targets = ["READ_NVBENCH"]
 paths = ["cpp/src/math.cpp"]
 gpu = false
 [[suite]]
-name = "always"
+name = "both"
 command = "true"
 targets = ["SUM_NVBENCH", "READ_NVBENCH"]
 sources = ["run/**"]
 gpu = false
+[[suite]]
+name = "always"
+command = "true"
+gpu = false
 """
     commit({"photofinish.toml": CONFIG + own})
-    assert raced("cpp/src/io.cpp")[0] == ["WRITE", "always"]
-    assert raced("cpp/src/math.cpp")[0] == ["reading", "SUM", "always"]
-    assert "same work: always." in raced("run/it.md")[1].notes
+    assert raced("cpp/src/io.cpp")[0] == ["WRITE", "both", "always"]
+    assert raced("cpp/src/math.cpp")[0] == ["reading", "SUM", "both", "always"]
+    assert "same work: both." in raced("run/it.md")[1].notes
 
 
 def test_a_changed_benchmark_is_noted_but_not_the_code_compiled_into_it():
