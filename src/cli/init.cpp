@@ -19,7 +19,7 @@ struct init_options {
 
 exit_code run(const init_options& options) {
   if (options.request.build_folder && !options.request.reuses_build) {
-    throw bad_input("give either --build-dir or --no-build-dir");
+    throw bad_input("give either --target-build or --no-target-build");
   }
   catch_interrupts();
   const repo::repository user(fs::current_path());
@@ -76,11 +76,11 @@ subcommand init_command() {
        .value_name = "DIR",
        .help = "The folder of the top CMakeLists.txt (default: the root, cpp, src and the like).",
        .apply = [options](values given) { options->request.project = given[0]; }},
-      {.names = "--build-dir",
+      {.names = "--target-build",
        .value_name = "DIR",
        .help = "Your build folder, for races to reuse (default: the latest optimised one).",
        .apply = [options](values given) { options->request.build_folder = given[0]; }},
-      {.names = "--no-build-dir",
+      {.names = "--no-target-build",
        .help = "Reuse no build folder.",
        .apply = [options](values) { options->request.reuses_build = false; },
        .values = 0},

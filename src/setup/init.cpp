@@ -97,7 +97,7 @@ void choose_toolchain(draft& settings, const std::optional<user_build>& reused) 
   settings.directory = reused->name();
   progress::say(
       formatted("Reusing the build in {}: a race will configure and build there. To "
-                "leave it alone, add --no-build-dir.",
+                "leave it alone, add --no-target-build.",
                 settings.directory));
 }
 

@@ -173,8 +173,12 @@ add_executable(a_bench main.cpp)
     theirs, ours = cache_of("build/fast"), cache_of("build-base")
     assert {name: ours[name] for name in names} == {name: theirs[name] for name in names}
 
-    assert "directory" not in drafted("--no-build-dir")["build"]
-    assert "not an optimised build" in init("--build-dir", "build/debug").stderr
+    assert "directory" not in drafted("--no-target-build")["build"]
+    assert "not an optimised build" in init("--target-build", "build/debug").stderr
+    assert drafted()["build"]["directory"] == "build-base"
+    assert init("--target-build", "build/fast").returncode == 0
+    assert raced_suites() == ["a_bench"]
+    assert Path("build/fast/a_bench").exists()
 
 
 def cudf_look_alike():
@@ -259,7 +263,7 @@ def test_what_it_cannot_set_up_is_refused_with_the_cause():
         (["--preset", "cudf"], "expects"),
         (["--preset", "rmm"], "Choose from: cudf, cccl, none"),
         (["--source", ".."], "no folder of this repository"),
-        (["--build-dir", "."], "not a separate CMake build folder"),
+        (["--target-build", "."], "not a separate CMake build folder"),
         (["-D", "NAME"], "not NAME=VALUE"),
     ]:
         result = init(*arguments)
