@@ -27,7 +27,7 @@ class commits final : public contenders {
     const bool is_foreign = m_change.is_foreign;
     const bool wants_model = needs_configuring(m_asked, m_change);
     if (wants_model && !is_foreign) m_builds.configure_target(folder);
-    const auto chosen = choose_suites(m_asked, m_change, m_builds);
+    const auto chosen = choose_suites(m_asked, m_change, m_builds, !is_foreign);
     plan planned{.runs_foreign_code = is_foreign,
                  .build_command = m_change.config.build.command,
                  .last_build_seconds = m_past.build_seconds(),

@@ -78,10 +78,13 @@ bool needs_configuring(const request& asked, const change& raced) {
          });
 }
 
-suite_choice choose_suites(const request& asked, const change& raced, const builds& places) {
+suite_choice choose_suites(const request& asked, const change& raced, const builds& places,
+                           bool is_configured) {
   const auto& target = places.of(side::target);
-  const auto model =
-      needs_configuring(asked, raced) ? model_before_building(raced, places) : std::nullopt;
+  // An earlier commit's model is a fair guess, but no ground to refuse a suite's name.
+  const bool wants_model =
+      needs_configuring(asked, raced) && (is_configured || asked.suites.empty());
+  const auto model = wants_model ? model_before_building(raced, places) : std::nullopt;
   auto suites = raced.config.suites;
   if (model) suites = expanded_by_cmake(suites, target, *model);
   if (follows_the_change(asked, raced)) {

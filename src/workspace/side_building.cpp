@@ -7,6 +7,7 @@
 #include "workspace/cmake_cache.hpp"
 #include "workspace/cmake_model.hpp"
 #include "workspace/paths.hpp"
+#include "workspace/program_glob.hpp"
 #include "workspace/side_folder.hpp"
 
 #include <algorithm>
@@ -152,6 +153,13 @@ void side_folder::forget_stale_settings(const std::string& recipe) const {
 
 /// A commit that no longer makes a suite's program would otherwise be raced with an older one's.
 void side_folder::forget_stale_program(const suite_config& suite) const {
+  // CMake's description already tells which of a glob's programs are current.
+  const auto glob = program_glob::of(suite);
+  if (glob && !cmake_model::of(build_folder())) {
+    for (const auto& path : glob->programs_in(executable_of({.executable = glob->stem()}))) {
+      forget_stale_program({.executable = glob->stem() / path, .glob_name = suite.name});
+    }
+  }
   const auto program = program_of(suite);
   if (!program || is(kind::users)) return;
   const auto stamp = m_folder / programs_stamp / stamp_name(*program);

@@ -216,6 +216,15 @@ def test_without_cmake_a_glob_finds_the_programs_of_both_sides():
     assert "no suite 'c_bench'" in ab("--suite", "c_bench").errors
 
 
+def test_without_cmake_a_program_of_an_earlier_commit_does_not_come_back():
+    copied_programs("*_bench", "a_bench", "old_bench")
+    assert len(raced()[0]) == 2
+    git("rm", "--quiet", "programs/old_bench")
+    commit()
+    assert raced()[1].statuses["old_bench"] == "only_base"
+    assert raced(flags=["--base", "HEAD"])[0] == ["a_bench"]
+
+
 def test_a_file_with_the_very_name_of_the_glob_wins():
     copied_programs("run[12]", "run[12]", "run1")
     assert raced()[0] == ["copies"]
