@@ -70,6 +70,10 @@ plan plan_of(contenders& sides, const request& asked, const race::gpu_guard& gua
   sides.describe(heading);
   planned.sides = heading.sides;
   planned.notes.insert(planned.notes.begin(), heading.notes.begin(), heading.notes.end());
+  for (const auto& suite : planned.suites) {
+    if (!suite.problem.empty())
+      planned.notes.push_back("As it is built now, " + suite.problem + ".");
+  }
   planned.budget = asked.race.budget;
   return planned;
 }

@@ -1,5 +1,7 @@
 #include "ab/estimates.hpp"
 
+#include "suites/first_contact.hpp"
+#include "support/format.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -26,9 +28,19 @@ void guess_from_listing(planned_suite& planned, suites::suite_spec spec,
                         const suites::conditions& under) {
   spec.programs.base.reset();
   const double started = now();
-  if (started >= under.budget_end) return;
+  // Any other program may take --help for an order to do its work.
+  const auto& program = spec.programs.target;
+  if (started >= under.budget_end || !program ||
+      !suites::kind_by_content(program->arguments.front()))
+    return;
   const auto found = suites::discover(spec, under);
-  if (found.a_side_failed) return;
+  if (found.a_side_failed) {
+    planned.problem = found.obstacle;
+    return;
+  }
+  if (!found.unmatched.empty())
+    planned.problem =
+        formatted("suite {} has no benchmark {}", spec.name, join(found.unmatched, ", "));
   const auto states = found.driver->states().size();
   if (spec.skims != suites::skimming::never && found.left_out.empty()) {
     planned.coverage = "every state";
@@ -58,12 +70,11 @@ planned_suite past_durations::estimate(const race::entry& entered,
       past != m_states_and_seconds.end()) {
     std::tie(planned.states, planned.seconds) = past->second;
     planned.was_timed = true;
-  } else if (lister != nullptr && !entered.spec.is_command && entered.spec.programs.target) {
+  } else if (lister != nullptr && !entered.spec.is_command) {
     try {
       guess_from_listing(planned, entered.spec, *lister);
-    } catch (const bad_input&) {
-      // An older build may lack an axis that the next one has.
-      return planned;
+    } catch (const bad_input& error) {
+      planned.problem = error.what();
     } catch (const suites::out_of_budget&) {
       return planned;
     }

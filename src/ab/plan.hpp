@@ -15,6 +15,7 @@ struct planned_suite {
   std::optional<std::size_t> states;
   std::optional<double> seconds;
   bool was_timed = false;  // else `seconds` is a guess from the number of states
+  std::string problem;     // with the program that was built last
 };
 
 /// What a race would do, as far as that is known before building.

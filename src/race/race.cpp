@@ -68,7 +68,7 @@ void race::check_selection(const std::vector<std::vector<std::string>>& unmatche
                             [&](const auto& names) { return std::ranges::count(names, wanted); })) {
       throw bad_input(
           formatted("-b {}: no suite has such a benchmark on either side. A benchmark "
-                    "program shows its own with --list.",
+                    "program shows its own with --list or --benchmark_list_tests.",
                     shell_word(wanted)));
     }
   }

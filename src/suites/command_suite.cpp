@@ -27,7 +27,7 @@ void command_suite::run_once(side one, bool is_first, const conditions& under,
   try {
     const auto status = program.wait_until(step_deadline(under));
     if (trace) trace->vet();
-    if (!status) throw_late(under, name(one), "running " + m_spec.name, started);
+    if (!status) throw lateness(under, name(one), "running " + m_spec.name, started);
     if (!status->succeeded())
       throw side_failure(describe_end(*status, m_spec.logs[one], log_start));
     result.blocks.push_back({status->seconds});

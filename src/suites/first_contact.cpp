@@ -4,6 +4,7 @@
 #include "suites/linked_process.hpp"
 #include "suites/stock/selection.hpp"
 #include "support/format.hpp"
+#include "support/mapped_file.hpp"
 
 #include <pty.h>
 
@@ -25,74 +26,76 @@ std::pair<descriptor, descriptor> raw_terminal() {
   return {descriptor(ours), descriptor(theirs)};
 }
 
-/// Its standard output, which stays out of the log. That is a terminal, to which a program writes
-/// line by line: one that crashes or hangs at exit would never flush its answer to a file.
-std::string answer_of(command line, const suite_spec& spec, side one, const char* doing,
-                      const conditions& under) {
-  line.environment.insert({{"TERM", "dumb"}, {"PAGER", "cat"}});
-  auto [ours, theirs] = raw_terminal();
-  const auto log = open_for_appending(spec.logs[one]);
-  const auto log_start = size_of(log);
-  const double started = now();
-  const double deadline = step_deadline(under);
-  child_process program(line, {.output = theirs.get(), .errors = log.get()});
-  theirs = {};
-
-  std::string text;
-  std::array<char, 65536> chunk{};
-  while (text.size() < most_answer_bytes && wait_until_readable(ours.get(), deadline)) {
-    const auto count = ::read(ours.get(), chunk.data(), chunk.size());
-    if (count <= 0) break;
-    text.append(chunk.data(), static_cast<std::size_t>(count));
-  }
-  const auto status = program.wait_until(deadline);
-  const bool refused = status && (status->code == 1 || status->start_error != 0);
-  if ((!text.empty() && !refused) || (status && status->succeeded())) return text;
-  if (!status) throw_late(under, name(one), doing, started);
-  throw side_failure(describe_end(*status, spec.logs[one], log_start));
-}
-
-/// Empty if it gives none. Whatever is wrong with it then shows when it is next started.
-std::string help_of(const suite_spec& spec, side one, const conditions& under) {
-  auto line = command_for(spec, one, under);
-  line.arguments = without_selection(line.arguments);
-  line.arguments.emplace_back("--help");
-  const library_trace trace(spec, one, line);
-  std::string help;
-  try {
-    help = answer_of(line, spec, one, "starting", under);
-  } catch (const side_failure&) {
-    help.clear();
-  }
-  trace.vet();
-  return help;
-}
-
-std::optional<program_kind> stock_kind(const std::string& help) {
+std::optional<program_kind> kind_by_help(const std::string& help) {
   const auto says = [&](const char* words) { return help.find(words) != std::string::npos; };
+  if (says(protocol::help_opening)) return program_kind::linked;
   if (says("--benchmark_list_tests")) return program_kind::google_benchmark;
-  if (says("--benchmark") && says("--axis") && !says(protocol::help_opening)) {
-    return program_kind::nvbench;
-  }
+  if (says("--benchmark") && says("--axis")) return program_kind::nvbench;
   return std::nullopt;
 }
 
-void list_stock(first_contact& found, const std::string& help, const suite_spec& spec, side one,
-                const conditions& under) {
-  auto line = command_for(spec, one, under);
-  const auto arguments = line.arguments;
-  const auto ask = [&](const std::vector<std::string>& words) {
-    line.arguments = words;
-    return answer_of(line, spec, one, "listing its states", under);
-  };
-  try {
-    found.stock = (found.kind == program_kind::nvbench ? stock_nvbench : google_benchmark)(
-        arguments, help, ask);
-  } catch (const bad_input& error) {
-    throw bad_input(formatted("suite {}, on {}: {}", spec.name, name(one), error.what()));
+/// Asks one side's program questions on its command line.
+class interview {
+ public:
+  interview(const suite_spec& spec, side one, const conditions& under)
+      : m_spec(&spec), m_side(one), m_under(&under) {}
+
+  std::string help() {
+    auto line = command_for(*m_spec, m_side, *m_under);
+    line.arguments = without_selection(line.arguments);
+    line.arguments.emplace_back("--help");
+    const library_trace trace(*m_spec, m_side, line);
+    auto reply = run(line, "starting");
+    trace.vet();
+    m_hangs_at_exit = reply.bad_end && reply.bad_end->timeout > 0;
+    return std::move(reply.output);
   }
-  found.catalog = found.stock->catalog();
-}
+
+  answer list(const std::vector<std::string>& arguments) const {
+    auto line = command_for(*m_spec, m_side, *m_under);
+    line.arguments = arguments;
+    return run(line, "listing its states");
+  }
+
+ private:
+  /// Its standard output stays out of the log. That is a terminal, to which a program writes line
+  /// by line: one that crashes or hangs at exit would never flush its answer to a file.
+  answer run(command line, const char* doing) const {
+    line.environment.insert({{"TERM", "dumb"}, {"PAGER", "cat"}});
+    auto [ours, theirs] = raw_terminal();
+    const auto log = open_for_appending(m_spec->logs[m_side]);
+    const auto log_start = size_of(log);
+    const double started = now();
+    const double limit = step_deadline(*m_under);
+    child_process program(line, {.output = theirs.get(), .errors = log.get()});
+    theirs = {};
+
+    answer reply;
+    double deadline = limit;
+    std::array<char, 65536> chunk{};
+    while (reply.output.size() < most_answer_bytes && wait_until_readable(ours.get(), deadline)) {
+      const auto count = ::read(ours.get(), chunk.data(), chunk.size());
+      if (count <= 0) break;
+      reply.output.append(chunk.data(), static_cast<std::size_t>(count));
+      if (m_hangs_at_exit || (reply.output.size() < chunk.size() && kind_by_help(reply.output))) {
+        deadline = std::min(limit, now() + longest_exit_seconds);
+      }
+    }
+    const auto status = program.wait_until(deadline);
+    if (!status) {
+      reply.bad_end = lateness(*m_under, name(m_side), doing, started);
+    } else if (!status->succeeded()) {
+      if (size_of(log) == log_start) write_all(log.get(), reply.output, m_spec->logs[m_side]);
+      reply.bad_end = side_failure(describe_end(*status, m_spec->logs[m_side], log_start));
+    }
+    return reply;
+  }
+
+  const suite_spec* m_spec;
+  side m_side;
+  const conditions* m_under;
+  bool m_hangs_at_exit = false;
+};
 
 void list_linked(first_contact& found, const suite_spec& spec, side one, const conditions& under) {
   linked_process process(spec, one, under);
@@ -109,18 +112,39 @@ const char* describe(program_kind kind) {
                     "links no benchmark library"}[static_cast<std::size_t>(kind)];
 }
 
+std::optional<program_kind> kind_by_content(const fs::path& program) {
+  const mapped_file file(program);
+  const auto holds = [&](const char* text) { return file.bytes().find(text) != std::string::npos; };
+  if (holds(protocol::socket_variable)) return program_kind::linked;
+  if (holds("libnvbench.so") || holds("--jsonlist-benches")) return program_kind::nvbench;
+  if (holds("libbenchmark.so") || holds("benchmark_list_tests"))
+    return program_kind::google_benchmark;
+  return std::nullopt;
+}
+
 first_contact meet(const suite_spec& spec, side one, const conditions& under) {
-  if (!spec.programs[one]) return {};
-  const auto help = help_of(spec, one, under);
-  first_contact found{.kind = stock_kind(help)};
+  const auto& program = spec.programs[one];
+  if (!program) return {};
+  interview asked(spec, one, under);
+  const auto help = asked.help();
+  auto kind = kind_by_help(help);
+  // Its `main` may have a help text of its own.
+  if (!kind) kind = kind_by_content(program->arguments.front());
+  first_contact found;
   try {
-    if (found.kind) {
-      list_stock(found, help, spec, one, under);
+    if (kind == program_kind::nvbench || kind == program_kind::google_benchmark) {
+      found.kind = kind;
+      found.stock = (kind == program_kind::nvbench ? stock_nvbench : google_benchmark)(
+          program->arguments, help, [&](const auto& arguments) { return asked.list(arguments); });
+      found.catalog = found.stock->catalog();
     } else {
       list_linked(found, spec, one, under);
     }
   } catch (const side_failure& failure) {
     found.failure = failure;
+  } catch (const bad_input& error) {
+    if (!found.kind) throw;
+    throw bad_input(formatted("suite {}, on {}: {}", spec.name, name(one), error.what()));
   }
   return found;
 }

@@ -9,6 +9,9 @@ enum class program_kind { linked, nvbench, google_benchmark, plain };
 /// Completes "The program ...".
 const char* describe(program_kind kind);
 
+/// From the text in its file, without running it. Nothing for a wrapper or a plain program.
+std::optional<program_kind> kind_by_content(const fs::path& program);
+
 /// What one side's program turns out to be. All is empty on a side that lacks it.
 struct first_contact {
   std::optional<program_kind> kind;

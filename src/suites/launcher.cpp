@@ -55,8 +55,8 @@ double step_deadline(const conditions& under) {
   return std::min(now() + under.timeout, under.budget_end);
 }
 
-void throw_late(const conditions& under, const std::string& who, const std::string& doing,
-                double since) {
+side_failure lateness(const conditions& under, const std::string& who, const std::string& doing,
+                      double since) {
   if (now() >= under.budget_end) {
     if (const double silence = now() - since; silence > 0.5) {
       under.note(
@@ -66,9 +66,9 @@ void throw_late(const conditions& under, const std::string& who, const std::stri
     }
     throw out_of_budget();
   }
-  throw side_failure(formatted("hung while {}, and timed out after {} (see --timeout)", doing,
-                               format_duration(under.timeout)),
-                     under.timeout);
+  return {formatted("hung while {}, and timed out after {} (see --timeout)", doing,
+                    format_duration(under.timeout)),
+          under.timeout};
 }
 
 std::string describe_end(const exit_status& status, const fs::path& log, std::size_t log_start) {

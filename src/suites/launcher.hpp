@@ -41,9 +41,9 @@ double step_deadline(const conditions& under);
 
 /// Call it when that deadline has passed, for a step that began at `since`. `doing` completes
 /// "hung while ...".
-/// @throws out_of_budget if that was the cause, else side_failure.
-[[noreturn]] void throw_late(const conditions& under, const std::string& who,
-                             const std::string& doing, double since);
+/// @throws out_of_budget if that was the cause.
+side_failure lateness(const conditions& under, const std::string& who, const std::string& doing,
+                      double since);
 
 /// How a program ended, with its last words since `log_start`.
 std::string describe_end(const exit_status& status, const fs::path& log, std::size_t log_start);

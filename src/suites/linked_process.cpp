@@ -40,10 +40,10 @@ protocol::message linked_process::next_message(const std::string& doing) {
     m_state.longest_step = std::max(m_state.longest_step, now() - asked);
     return message;
   } catch (const protocol::no_answer&) {
-    throw_late(*m_under, name(m_side), step, asked);
+    throw lateness(*m_under, name(m_side), step, asked);
   } catch (const protocol::closed&) {
     const auto status = m_child.wait_until(deadline);
-    if (!status) throw_late(*m_under, name(m_side), step, asked);
+    if (!status) throw lateness(*m_under, name(m_side), step, asked);
     throw side_failure(describe_end(*status, m_spec->logs[m_side], m_log_start));
   } catch (const protocol::violation& error) {
     throw side_failure(formatted("broke the protocol while {}: {}", doing, error.what()));

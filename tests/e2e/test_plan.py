@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from github import GitHub
-from helpers import BUILD, PHOTOFINISH, ab, commit, fixture_script, run, write
+from helpers import BUILD, PHOTOFINISH, ab, commit, run, script, write
 
 CONFIG = """
 [build]
@@ -74,11 +74,19 @@ def test_a_dry_run_builds_nothing_and_learns_from_the_last_race(built):
 
 def test_programs_that_are_built_are_asked_for_their_states(monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    program = fixture_script("bench", BUILD / "bin/google_fixture", sized=1, alpha="crash")
+    monkeypatch.setenv("sized", "crash")
+    program = BUILD / "bin/google_fixture"
     (skimmed,) = plan("--executables", program, program)["suites"]
     (full,) = plan("--executables", program, program, "--full")["suites"]
     assert (skimmed["states"], full["states"], full["was_timed"]) == (6, 8, False)
     assert 0 < full["seconds"] < 600
+    assert "no benchmark typo" in plan("--executables", program, program, "-b", "typo")["notes"][0]
+
+
+def test_a_dry_run_runs_no_plain_program():
+    program = script("plain", "touch ran")
+    assert plan("--executables", program, program)["suites"][0]["seconds"] is None
+    assert not Path("ran").exists()
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,51 @@ def test_a_fault_in_google_benchmark_fails_that_state_alone(fault, cause):
     assert cause in race.states[BETA]["reason"]
 
 
+@pytest.mark.parametrize(
+    "chatter",
+    [
+        {"greeting": "Hello\n"},
+        {"greeting": "Loading: "},
+        {"greeting": "Go: ", "farewell": "all done\n"},
+    ],
+)
+def test_what_a_custom_main_prints_is_no_state(chatter):
+    race = race_google({"gamma": "crash", **chatter}, {"alpha": 200, "gamma": "crash", **chatter})
+    assert race.statuses == {ALPHA: "slower", BETA: "same", GAMMA: "failed"}
+
+
+def test_a_base_that_greets_and_then_crashes_is_no_pass():
+    race = race_google({"greeting": "Hello\n", "at_start": "crash"})
+    assert (race.code, race.statuses) == (3, dict.fromkeys([ALPHA, BETA, GAMMA], "failed"))
+
+
+def test_a_help_text_of_its_own_does_not_hide_the_library(monkeypatch):
+    monkeypatch.setenv("own_help", "1")
+    assert list(ab("--executables", GOOGLE, GOOGLE).states) == [ALPHA, BETA, GAMMA]
+
+
+@pytest.mark.parametrize(("base", "code"), [("100", 1), ("100 if alone", 0)])
+def test_a_crash_that_needs_other_states_counts_if_it_is_new(base, code):
+    race = race_google({"beta": base}, {"beta": "100 if alone"})
+    assert (race.code, not_same(race)) == (code, {BETA: "failed"} if code else {})
+    assert "ran well in smaller groups" in race.notes
+
+
+def test_hangs_that_use_up_the_budget_are_still_reported():
+    race = race_google(
+        {"sized": 1}, {"sized": "hang"}, "--full", "--timeout", "1", "--budget", "2.9"
+    )
+    assert race.code == 1
+    assert list(race.statuses.values()).count("failed") == 2
+
+
+def test_many_cuda_errors_cost_only_a_few_runs_each():
+    errors = {f"copy n={n}": "cudaErrorInvalidValue" for n in range(20)}
+    race = race_nvbench({}, errors, "-b", "copy", "-a", "n=[0:19]", TRACE="trace")
+    assert set(race.statuses.values()) == {"failed"}
+    assert sum(len(states) for side, states, _ in traced() if side == "target") <= 4 * 20
+
+
 def test_google_benchmarks_arguments_are_skimmed_and_selected_as_axes():
     def sizes(*arguments):
         race = race_google({"sized": 100}, {"sized": 100}, *arguments)

@@ -2,7 +2,7 @@
 
 #include "protocol/messages.hpp"
 #include "results/result_file.hpp"
-#include "support/files.hpp"
+#include "suites/launcher.hpp"
 
 #include <functional>
 #include <memory>
@@ -31,10 +31,19 @@ class dialect {
   /// Which of `states` was running when the program stopped, going by what it had printed.
   virtual std::optional<std::size_t> suspect(const positions& states,
                                              const std::string& output) const = 0;
+
+  /// Whether it said that it has none of the states that it was asked for.
+  virtual bool found_nothing(const std::string& /*output*/) const { return false; }
 };
 
-/// Runs the program with this command line to a successful end, and returns its standard output.
-using ask_program = std::function<std::string(const std::vector<std::string>& arguments)>;
+struct answer {
+  std::string output;
+  /// How it ended, if not well. One that fails only at exit has answered all the same.
+  std::optional<side_failure> bad_end;
+};
+
+/// Runs the program with this command line.
+using ask_program = std::function<answer(const std::vector<std::string>& arguments)>;
 
 /// `arguments` is the user's whole command line, and `help` what the program printed for `--help`.
 /// @throws bad_input if the arguments ask for what the program lacks; side_failure.

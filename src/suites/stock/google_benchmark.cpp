@@ -41,13 +41,44 @@ std::string as_pattern(const std::string& name) {
   return pattern;
 }
 
+std::string without_digits(std::string text) {
+  std::erase_if(text, [](char c) { return c >= '0' && c <= '9'; });
+  return text;
+}
+
+/// The lines of a listing, less what a custom `main` also prints when there is nothing to list.
+/// That may hold a time or a seed, and may leave a line unfinished.
+strings names_in(const std::string& listing, const std::string& chatter) {
+  auto names = split(listing, '\n');
+  for (const auto& line : split(chatter, '\n')) {
+    if (const auto same = std::ranges::find(names, without_digits(line), without_digits);
+        same != names.end()) {
+      names.erase(same);
+    } else if (!names.empty()) {
+      const auto shared = std::ranges::mismatch(line, names.front()).in1;
+      const std::string start(line.begin(), shared);
+      names.front().erase(0, shared == line.end() ? start.size() : start.rfind(' ') + 1);
+      if (line.ends_with(names.back())) names.pop_back();
+    }
+  }
+  std::erase(names, "");
+  return names;
+}
+
+strings list_names(strings arguments, const ask_program& ask) {
+  arguments.emplace_back("--benchmark_list_tests=true");
+  const auto listing = ask(arguments);
+  arguments.emplace_back("--benchmark_filter=^$");
+  auto names = names_in(listing.output, ask(arguments).output);
+  if (names.empty() && listing.bad_end) throw side_failure(*listing.bad_end);
+  return names;
+}
+
 class google_dialect final : public dialect {
  public:
   google_dialect(const strings& arguments, const std::string& help, const ask_program& ask)
       : m_common(without_selection(arguments)) {
-    auto listing = m_common;
-    listing.emplace_back("--benchmark_list_tests=true");
-    select(split(ask(listing), '\n'), selection::parse(arguments));
+    select(list_names(m_common, ask), selection::parse(arguments));
     m_numbered = with_repeats_numbered(m_catalog.states);
 
     const auto set_default = [&](const std::string& flag, const char* value) {
@@ -94,6 +125,10 @@ class google_dialect final : public dialect {
     return first;
   }
 
+  bool found_nothing(const std::string& output) const override {
+    return output.find("Failed to match any benchmarks") != std::string::npos;
+  }
+
  private:
   const std::string& name_of(std::size_t state) const { return m_catalog.states[state].benchmark; }
 
@@ -110,7 +145,7 @@ class google_dialect final : public dialect {
         matched.insert(scope.benchmark);
         is_chosen = is_chosen || fits(scope);
       }
-      if (!name.empty() && is_chosen && fits(asked.global)) m_catalog.states.push_back(id);
+      if (is_chosen && fits(asked.global)) m_catalog.states.push_back(id);
     }
     for (const auto& scope : asked.chosen) {
       if (!matched.contains(scope.benchmark)) m_catalog.unmatched.push_back(scope.benchmark);

@@ -18,14 +18,16 @@ using strings = std::vector<std::string>;
 constexpr std::size_t most_states = 1'000'000;
 
 /// Enough samples for a steady median: ten, or those of a few milliseconds, within a second.
-/// Releases differ in their flags, and what the user has set stays.
+/// Releases differ in their flags, which the help lists unless a custom `main` has its own. What
+/// the user has set stays.
 strings short_run_flags(const strings& given, const std::string& help) {
   const auto gave = [&](std::initializer_list<const char*> flags) {
     return std::ranges::find_first_of(given, flags) != given.end();
   };
+  const auto lists = [&](const std::string& flag) { return help.find(flag) != std::string::npos; };
   strings flags;
   const auto add = [&](const strings& words) {
-    if (!gave({words[0].c_str()}) && help.find(words[0]) != std::string::npos) {
+    if (!gave({words[0].c_str()}) && (lists(words[0]) || !lists("--axis"))) {
       flags.insert(flags.end(), words.begin(), words.end());
     }
   };

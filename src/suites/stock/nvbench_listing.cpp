@@ -1,6 +1,5 @@
 #include "suites/stock/nvbench_listing.hpp"
 
-#include "suites/launcher.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -73,7 +72,8 @@ void listed_benchmark::replace_values(const axis_spec& spec) {
   }
 }
 
-std::vector<listed_benchmark> read_nvbench_listing(const std::string& output) {
+std::vector<listed_benchmark> read_nvbench_listing(const answer& listing) {
+  const auto& output = listing.output;
   std::istringstream text(output.substr(std::min(("\n" + output).find("\n{"), output.size())));
   try {
     json root;
@@ -85,7 +85,8 @@ std::vector<listed_benchmark> read_nvbench_listing(const std::string& output) {
     }
     return benchmarks;
   } catch (const json::exception& error) {
-    throw side_failure(formatted("gave no list for --jsonlist-benches ({})", error.what()));
+    throw listing.bad_end.value_or(
+        side_failure(formatted("gave no list for --jsonlist-benches ({})", error.what())));
   }
 }
 }  // namespace photofinish::suites

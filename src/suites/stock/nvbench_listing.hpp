@@ -1,5 +1,6 @@
 #pragma once
 
+#include "suites/stock/dialect.hpp"
 #include "support/axis_spec.hpp"
 
 #include <string>
@@ -25,5 +26,5 @@ struct listed_benchmark {
 
 /// From the output of `--jsonlist-benches`, which a custom `main` may have printed lines around.
 /// @throws side_failure
-std::vector<listed_benchmark> read_nvbench_listing(const std::string& output);
+std::vector<listed_benchmark> read_nvbench_listing(const answer& listing);
 }  // namespace photofinish::suites

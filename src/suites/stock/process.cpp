@@ -13,6 +13,10 @@ namespace photofinish::suites {
 namespace {
 using results::state_status;
 
+const results::side_round no_result{
+    .ending = {.status = state_status::skipped,
+               .reason = "the program lists it, but gave no result"}};
+
 results::state_id key_of(results::state_id id) {
   id.device.reset();
   return matching_key(std::move(id));
@@ -45,8 +49,7 @@ stock_run read_results(const fs::path& path, const dialect& program, const posit
       run.states.push_back(as_round(file, *found->second));
       run.timers.push_back(found->second->timer);
     } else {
-      run.states.push_back({.ending = {.status = state_status::skipped,
-                                       .reason = "the program lists it, but gave no result"}});
+      run.states.push_back(no_result);
       run.timers.push_back({});
     }
   }
@@ -118,19 +121,17 @@ stock_run run_stock_process(const suite_spec& spec, side one, const dialect& pro
     note_bad_exit(spec, one, status, under);
     return run;
   }
-  run.suspect = program.suspect(states, printed_since(spec.logs[one], log_start));
+  const auto output = printed_since(spec.logs[one], log_start);
+  if (program.found_nothing(output)) return {.states = std::vector(states.size(), no_result)};
+  run.suspect = program.suspect(states, output);
   if (status) {
     run.failure = status->succeeded()
                       ? side_failure("exited without saving its results")
                       : side_failure(describe_end(*status, spec.logs[one], log_start));
     return run;
   }
-  try {
-    const auto& id = program.catalog().states[states[run.suspect.value_or(0)]];
-    throw_late(under, name(one), "running " + describe(id), wait.last_heard());
-  } catch (const side_failure& failure) {
-    run.failure = failure;
-  }
+  const auto& id = program.catalog().states[states[run.suspect.value_or(0)]];
+  run.failure = lateness(under, name(one), "running " + describe(id), wait.last_heard());
   return run;
 }
 }  // namespace photofinish::suites

@@ -26,15 +26,22 @@ class stock_suite final : public suite {
   using side_results = std::map<std::size_t, results::side_round>;
 
   std::vector<batch> batches_of(const batch& states) const;
+  void measure_both(const batch& states, side lead, const conditions& under,
+                    per_side<side_results>& measured);
   /// Takes further processes where one does not give every state a result of its own.
-  void measure(side one, const batch& states, const conditions& under, side_results& results);
-  void isolate(side one, const batch& states, const stock_run& broken, const conditions& under,
-               side_results& results);
+  void measure(side one, const batch& states, const conditions& under, side_results& results,
+               int retries = 0);
+  void isolate(side one, const batch& states, const stock_run& broken, const side_failure& failure,
+               const conditions& under, side_results& results);
+  void make_room_for(std::size_t state, const conditions& under);
+  /// Those that every side has finished. False if the round is abandoned.
+  bool deliver(const batch& states, const round_plan& plan, per_side<side_results>& measured) const;
 
   suite_spec m_spec;
   std::vector<suite_state> m_states;
   per_side<std::unique_ptr<dialect>> m_programs;
   failures m_cannot_start;
+  per_side<int> m_crashes_in_company;
   std::set<std::size_t> m_need_room;  // states that run out of memory after others
 };
 }  // namespace photofinish::suites
