@@ -44,7 +44,7 @@ std::vector<std::string> values_for(const listed_axis& axis, const axis_spec& sp
     for (const double number : real_values(spec.values)) values.push_back(formatted("{}", number));
     return values;
   }
-  const auto wanted = string_values(spec.values);
+  auto wanted = string_values(spec.values);
   if (axis.type != "type") return wanted;
   for (const auto& type : wanted) {
     if (std::ranges::count(axis.values, type) == 0) {
