@@ -41,8 +41,8 @@ def time_defaults(program: Path) -> float:
 def run_planted(project: ScratchProject, count: int | None) -> tuple[bool, list[Comparison]]:
     project.start_branch("plus-3-percent")
     source = project.repository / "src/columns.cu"
-    source.write_text(source.read_text().replace("percent_of_rows = 100", "percent_of_rows = 103"))
-    project.commit("Do 3% of the rows twice")
+    source.write_text(source.read_text().replace("wasted_percent = 0", "wasted_percent = 3"))
+    project.commit("Take 3% more steps")
     races = run_races(project, count or 1, EVERY_STATE)
     states = [state for race in races for state in race["states"]]
     long_states = [state for state in states if state["base"] >= LONG_STATE_SECONDS]

@@ -51,9 +51,9 @@ void count_digits(nvbench::state& state) { measure<columns::operation::count_dig
 void collatz(nvbench::state& state) { measure<columns::operation::collatz>(state); }
 }  // namespace
 
-#define COLUMNS_BENCH(name)                                  \
-  NVBENCH_BENCH(name)                                        \
-      .add_int64_power_of_two_axis("rows", {16, 19, 21, 22}) \
+#define COLUMNS_BENCH(name)                                        \
+  NVBENCH_BENCH(name)                                              \
+      .add_int64_power_of_two_axis("rows", nvbench::range(16, 23)) \
       .add_int64_axis("steps", {256, 2048})
 
 COLUMNS_BENCH(hash);

@@ -3,16 +3,20 @@
 namespace columns {
 namespace {
 constexpr unsigned threads = 256;
-// Above 100, the first rows are done twice.
-constexpr std::size_t percent_of_rows = 100;
+// Steps past the result. Extra rows would often fit in the last wave of blocks, and cost nothing.
+constexpr int wasted_percent = 0;
+
+__device__ std::size_t seldom_written;
 
 template <operation Kind>
 __global__ void walk(int steps, const std::uint32_t* in, std::uint32_t* out, std::size_t rows) {
-  auto row = static_cast<std::size_t>(blockIdx.x) * threads + threadIdx.x;
-  if (row >= rows) row -= rows;
+  const auto row = static_cast<std::size_t>(blockIdx.x) * threads + threadIdx.x;
+  if (row >= rows) return;
   auto value = in[row];
   for (int i = 0; i < steps; ++i) value = step(Kind, value);
   out[row] = value;
+  for (int i = 0; i < (steps * wasted_percent + 50) / 100; ++i) value = step(Kind, value);
+  if (value == 0xdeadbeefU) seldom_written = row;  // keeps those steps from being optimised away
 }
 }  // namespace
 
@@ -21,7 +25,7 @@ void apply(operation kind, int steps, const std::uint32_t* in, std::uint32_t* ou
   auto* kernel = walk<operation::hash>;
   if (kind == operation::count_digits) kernel = walk<operation::count_digits>;
   if (kind == operation::collatz) kernel = walk<operation::collatz>;
-  const auto blocks = (rows * percent_of_rows / 100 + threads - 1) / threads;
+  const auto blocks = (rows + threads - 1) / threads;
   kernel<<<static_cast<unsigned>(blocks), threads, 0, stream>>>(steps, in, out, rows);
   cudaStreamSynchronize(stream);
 }

@@ -34,7 +34,7 @@ strings short_run_flags(const strings& given, const std::string& help) {
   if (!gave({"--stopping-criterion"})) {
     // A criterion must come before its parameters.
     if (!gave({"--min-time", "--max-noise"})) add({"--stopping-criterion", "stdrel"});
-    add({"--min-time", "0.005"});
+    add({"--min-time", "0.002"});
     add({"--max-noise", "1000"});
   }
   add({"--min-samples", "10"});
