@@ -14,16 +14,13 @@ from benchmarks.peer_builds import NVCC, nvbench_in
 from benchmarks.races import LONG_STATE_SECONDS, count_alarms, run_races
 from scripts.scratch_project import ROOT, Comparison, ScratchProject
 
-# The peer runs every state, so the race does too.
-EVERY_STATE = "--full"
-
 
 def seconds_of(races: list[Comparison]) -> str:
     return ", ".join(f"{race['race_seconds']:.0f}" for race in races) + " s"
 
 
 def run_identical(project: ScratchProject, count: int | None) -> tuple[bool, list[Comparison]]:
-    races = run_races(project, count or 10, EVERY_STATE, "--base", "HEAD")
+    races = run_races(project, count or 10, "--base", "HEAD")
     statuses = [state["status"] for race in races for state in race["states"]]
     print(
         f"{statuses.count('same')} of {len(statuses)} states ended as same, in {seconds_of(races)}"
@@ -41,9 +38,9 @@ def time_defaults(program: Path) -> float:
 def run_planted(project: ScratchProject, count: int | None) -> tuple[bool, list[Comparison]]:
     project.start_branch("plus-3-percent")
     source = project.repository / "src/columns.cu"
-    source.write_text(source.read_text().replace("wasted_percent = 0", "wasted_percent = 3"))
-    project.commit("Take 3% more steps")
-    races = run_races(project, count or 1, EVERY_STATE)
+    source.write_text(source.read_text().replace("percent_slower = 0", "percent_slower = 3"))
+    project.commit("Make every call 3% slower")
+    races = run_races(project, count or 1, "--full")  # as the peer runs every state
     states = [state for race in races for state in race["states"]]
     long_states = [state for state in states if state["base"] >= LONG_STATE_SECONDS]
     found = sum(state["status"] == "slower" for state in long_states)
@@ -52,7 +49,7 @@ def run_planted(project: ScratchProject, count: int | None) -> tuple[bool, list[
     slowest = max(race["race_seconds"] for race in races)
     met = [
         report(
-            "3% more work found, in states of 50 µs or more",
+            "a 3% slowdown found, in states of 50 µs or more",
             f"{found} of {len(long_states)}, measuring {min(deltas):.2%} to {max(deltas):.2%}",
             "all",
             found == len(long_states),

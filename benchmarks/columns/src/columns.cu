@@ -1,12 +1,12 @@
 #include "columns.hpp"
 
+#include <chrono>
+
 namespace columns {
 namespace {
 constexpr unsigned threads = 256;
-// Steps past the result. Extra rows would often fit in the last wave of blocks, and cost nothing.
-constexpr int wasted_percent = 0;
-
-__device__ std::size_t seldom_written;
+// Waiting slows every state by one share. More rows or steps would cost each kernel differently.
+constexpr int percent_slower = 0;
 
 template <operation Kind>
 __global__ void walk(int steps, const std::uint32_t* in, std::uint32_t* out, std::size_t rows) {
@@ -15,18 +15,22 @@ __global__ void walk(int steps, const std::uint32_t* in, std::uint32_t* out, std
   auto value = in[row];
   for (int i = 0; i < steps; ++i) value = step(Kind, value);
   out[row] = value;
-  for (int i = 0; i < (steps * wasted_percent + 50) / 100; ++i) value = step(Kind, value);
-  if (value == 0xdeadbeefU) seldom_written = row;  // keeps those steps from being optimised away
 }
 }  // namespace
 
 void apply(operation kind, int steps, const std::uint32_t* in, std::uint32_t* out, std::size_t rows,
            cudaStream_t stream) {
+  using clock = std::chrono::steady_clock;
+  const auto started = clock::now();
   auto* kernel = walk<operation::hash>;
   if (kind == operation::count_digits) kernel = walk<operation::count_digits>;
   if (kind == operation::collatz) kernel = walk<operation::collatz>;
-  const auto blocks = (rows + threads - 1) / threads;
-  kernel<<<static_cast<unsigned>(blocks), threads, 0, stream>>>(steps, in, out, rows);
+  const auto blocks = static_cast<unsigned>((rows + threads - 1) / threads);
+  kernel<<<blocks, threads, 0, stream>>>(steps, in, out, rows);
   cudaStreamSynchronize(stream);
+
+  const auto end = started + (clock::now() - started) * (100 + percent_slower) / 100;
+  while (clock::now() < end) {
+  }
 }
 }  // namespace columns

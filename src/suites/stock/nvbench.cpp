@@ -17,7 +17,7 @@ using strings = std::vector<std::string>;
 
 constexpr std::size_t most_states = 1'000'000;
 
-/// Enough samples for a steady median: ten, or those of a few milliseconds, within a second.
+/// Enough samples for a steady median: five, or those of two milliseconds, within a second.
 /// Releases differ in their flags, which the help lists unless a custom `main` has its own. What
 /// the user has set stays.
 strings short_run_flags(const strings& given, const std::string& help) {
@@ -37,7 +37,7 @@ strings short_run_flags(const strings& given, const std::string& help) {
     add({"--min-time", "0.002"});
     add({"--max-noise", "1000"});
   }
-  add({"--min-samples", "10"});
+  add({"--min-samples", "5"});
   add({"--timeout", "1"});
   add({"--no-batch"});
   add({"--batch-target-time", "0.001"});
