@@ -24,7 +24,7 @@ USES = {
     "suites": ["protocol", "formats"],
     "race": ["suites", "compare", "nvml"],
     "ab": ["audit", "race", "report"],
-    "setup": ["race", "workspace"],
+    "setup": ["audit", "race"],
     "saved": ["formats", "report"],
     "cli": ["ab", "saved", "setup"],
 }

@@ -7,6 +7,7 @@ photofinish_add_module(ab USES audit race report SOURCES
   change.cpp
   comment.cpp
   contenders.cpp
+  current_programs.cpp
   estimates.cpp
   from_repository.cpp
   plan.cpp

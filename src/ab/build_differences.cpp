@@ -20,14 +20,14 @@ audit::built_side side_of(side one, const change& raced, const builds& places) {
           .commits = {raced.commits[one], raced.sides[one].sha}};
 }
 
-std::string first_few(text_list texts, std::string_view separator) {
+std::string first_few(text_list texts) {
   constexpr std::size_t most = 5;
   if (const auto all = texts.size(); all > most) {
     texts.resize(most);
     texts.push_back(formatted("and {} more", all - most));
   }
   for (auto& text : texts) text = shortened(printable(text), 300);
-  return join(texts, separator);
+  return join(texts, "; ");
 }
 
 struct findings {
@@ -45,9 +45,13 @@ findings judge(const std::vector<difference>& all, const change& raced, const bu
                          .paths_that_differ(raced.commits.base, raced.commits.target);
   const audit::build_edits edits(places.of(side::base).source(), places.of(side::target).source(),
                                  paths);
+  // With one command and one environment, only the commits can make a difference.
+  const bool is_of_the_edits =
+      !edits.empty() && places.of(side::base).is_ours() && places.of(side::target).is_ours();
   for (const auto& one : all) {
     auto& unexplained = one.of == difference::kind::option ? found.switches : found.unexplained;
-    (edits.explain(one, all) ? found.explained : unexplained).push_back(one.describe());
+    (is_of_the_edits || edits.explain(one, all) ? found.explained : unexplained)
+        .push_back(one.describe());
   }
   return found;
 }
@@ -55,12 +59,12 @@ findings judge(const std::vector<difference>& all, const change& raced, const bu
 void stop_unless_allowed(findings found, const request& asked, const builds& places) {
   if (found.unexplained.empty() || asked.build.allows_differences) return;
   std::ranges::move(found.switches, std::back_inserter(found.unexplained));
-  throw cannot_finish(formatted(
-      "the sides are built differently, and the change does not explain it:\n    {}\n"
-      "  Give {} and {} the same settings, as through build.configure, or add "
-      "--allow-build-differences to race them as they are.",
-      first_few(found.unexplained, "\n    "), places.of(side::base).build_folder().string(),
-      places.of(side::target).build_folder().string()));
+  throw cannot_finish(
+      formatted("the sides are built differently, and the change does not explain it: {}\n"
+                "  Give {} and {} the same settings, as through build.configure, or add "
+                "--allow-build-differences to race them as they are.",
+                first_few(found.unexplained), places.of(side::base).build_folder().string(),
+                places.of(side::target).build_folder().string()));
 }
 
 /// Another compiler or architecture shows in CMake's cache and again in every binary.
@@ -95,16 +99,15 @@ void compare_builds(const request& asked, const change& raced, const builds& pla
   if (!found.unexplained.empty()) {
     result.warnings.push_back(
         formatted("The sides are built differently, and the change does not explain it: {}.",
-                  first_few(found.unexplained, "; ")));
+                  first_few(found.unexplained)));
     progress::warn(result.warnings.back());
   }
   if (!found.explained.empty()) {
     result.notes.push_back(
-        formatted("The change alters the build: {}.", first_few(found.explained, "; ")));
+        formatted("The change alters the build: {}.", first_few(found.explained)));
   }
   if (!found.switches.empty()) {
-    result.notes.push_back(
-        formatted("The builds' options differ: {}.", first_few(found.switches, "; ")));
+    result.notes.push_back(formatted("The builds' options differ: {}.", first_few(found.switches)));
   }
 }
 }  // namespace photofinish::ab

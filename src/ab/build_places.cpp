@@ -1,10 +1,15 @@
 #include "ab/build_places.hpp"
 
+#include "audit/folder_fit.hpp"
 #include "support/format.hpp"
+#include "support/mapped_file.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
+#include "workspace/build_files.hpp"
 #include "workspace/cmake_cache.hpp"
 #include "workspace/paths.hpp"
+
+#include <algorithm>
 
 namespace photofinish::ab {
 namespace {
@@ -45,6 +50,20 @@ void check_users(const fs::path& folder, const repo::repository& user) {
                 folder.string(), home));
 }
 
+/// Empty if it can serve.
+std::string why_unfit(const fs::path& folder, const repo::checkout& store, const change& raced) {
+  const auto remembered = cmake_cache::of(folder);
+  const auto& configure = raced.config.build.configure;
+  auto cause = audit::conflict_with_command(remembered, configure);
+  for (const auto& path : raced.paths) {
+    if (!cause.empty() || !workspace::is_cmake_script(path)) continue;
+    cause = audit::outdated_default(remembered, configure,
+                                    store.file_at(raced.commits.base, path).value_or(""),
+                                    mapped_file(store.user().root() / path).bytes());
+  }
+  return cause;
+}
+
 void hint_at_unused_build(const repo::repository& user, const build_request& asked) {
   for (const char* name : {"build", "cpp/build", "build/release", "build/Release", "out/build",
                            "cpp/build/latest", "cmake-build-release"}) {
@@ -83,13 +102,37 @@ build_places::build_places(const build_request& asked, const repo::repository& u
     const auto folder = (users_folder / "").lexically_normal().parent_path();
     check_usable(folder, "the target's build folder", user, cache);
     check_users(folder, user);
-    sides.target = {.is = kind::users, .folder = folder};
+    place_target(folder, !asked.target_folder.empty(),
+                 repo::checkout(user, cache.target_folder() / "source"), raced);
   } else if (raced.is_working_tree && !asked.spares_users_folder && !steps.command.empty()) {
     hint_at_unused_build(user, asked);
   }
   if (asked.base_folder.empty()) return;
   check_usable(asked.base_folder, "base's build folder", user, cache);
   place_base(asked.base_folder, user, raced);
+}
+
+void build_places::place_target(const fs::path& folder, bool is_demanded,
+                                const repo::checkout& store, const change& raced) {
+  if (const auto cause = why_unfit(folder, store, raced); !cause.empty()) {
+    if (is_demanded) {
+      throw bad_input(
+          formatted("{} cannot serve: {}. Make them agree, or leave out --target-build.",
+                    folder.string(), cause));
+    }
+    notes.push_back(formatted("The target is built in the cache, not in {}: {}.",
+                              raced.config.build.directory, cause));
+    progress::say(printable(notes.back()));
+    return;
+  }
+  sides.target = {.is = kind::users, .folder = folder};
+  const auto rules = std::ranges::find_if(raced.paths, workspace::is_makefile);
+  if (rules != raced.paths.end() && fs::exists(folder) && !fs::exists(folder / "CMakeCache.txt")) {
+    warnings.push_back(formatted(
+        "{} changed, and Make keeps objects that have the old flags. Unless you have cleaned your "
+        "build folder since, race with --no-target-build.",
+        *rules));
+  }
 }
 
 void build_places::place_base(const fs::path& folder, const repo::repository& user,

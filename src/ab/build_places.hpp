@@ -11,7 +11,7 @@ struct build_places {
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
 
-  /// Writes nothing.
+  /// Writes nothing of the user's.
   /// @throws bad_input if a folder cannot serve.
   build_places(const build_request& asked, const repo::repository& user,
                const workspace::cache& cache, const change& raced);
@@ -20,6 +20,8 @@ struct build_places {
   std::vector<std::string> within(const repo::repository& user) const;
 
  private:
+  void place_target(const fs::path& folder, bool is_demanded, const repo::checkout& store,
+                    const change& raced);
   void place_base(const fs::path& folder, const repo::repository& user, const change& raced);
   void describe_prebuilt(const fs::path& folder, const repo::repository& user, const change& raced);
 };

@@ -17,6 +17,13 @@ using workspace::cmake_model;
 using workspace::suite_config;
 using kind = workspace::build_place::kind;
 
+std::set<std::string> targets_named_by(const suite_list& suites) {
+  std::set<std::string> targets;
+  for (const auto& suite : suites) targets.insert(suite.targets.begin(), suite.targets.end());
+  return targets;
+}
+}  // namespace
+
 suite_list those_listed_in(const fs::path& source, suite_list suites) {
   try {
     const auto listed = workspace::read_config(source).suites;
@@ -28,13 +35,6 @@ suite_list those_listed_in(const fs::path& source, suite_list suites) {
     return {};
   }
 }
-
-std::set<std::string> targets_named_by(const suite_list& suites) {
-  std::set<std::string> targets;
-  for (const auto& suite : suites) targets.insert(suite.targets.begin(), suite.targets.end());
-  return targets;
-}
-}  // namespace
 
 builds::builds(const request& asked, const repo::repository& user, const workspace::cache& cache,
                change& raced)
@@ -86,12 +86,9 @@ void builds::prepare(side one) {
   for (const auto& problem : folder.place_submodules(m_change->commits[one])) {
     warn(formatted("On {}, {}.", name(one), problem));
   }
-  folder.use({m_change->config.build,
-              {.files = m_cache->folder() / "ccache",
-               .cap = m_cache->cap(),
-               .users_build = m_places.users_folder,
-               .builds_there = m_target.is(kind::users),
-               .roots = {m_cache->base_folder(), m_target.root()}}});
+  folder.use(
+      {m_change->config,
+       {.folder = m_cache->folder(), .cap = m_cache->cap(), .users_build = m_places.users_folder}});
 }
 
 void builds::announce(side one) const {

@@ -9,6 +9,9 @@
 namespace photofinish::ab {
 using suite_list = std::vector<workspace::suite_config>;
 
+/// Those that the configuration in that folder has too.
+suite_list those_listed_in(const fs::path& source, suite_list suites);
+
 /// Where each side of a change is built, and building it.
 class builds {
  public:

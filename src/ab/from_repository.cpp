@@ -2,6 +2,8 @@
 #include "ab/suite_choice.hpp"
 #include "ab/vetting.hpp"
 
+#include <algorithm>
+
 namespace photofinish::ab {
 namespace {
 using results::side;
@@ -59,6 +61,7 @@ class commits final : public contenders {
     m_past.record_build(now() - started);
     chosen = with_globs_resolved(std::move(chosen), m_asked, m_change, m_builds);
     result.notes.insert(result.notes.end(), chosen.notes.begin(), chosen.notes.end());
+    std::ranges::copy(chosen.warnings, std::back_inserter(result.warnings));
 
     std::vector<race::entry> entries;
     entries.reserve(chosen.suites.size());

@@ -18,16 +18,20 @@ fs::path stem_on(const side_folder& one, const program_glob& glob) {
   return one.executable_of({.executable = glob.stem()});
 }
 
-/// Keeps one suite to a program, and one to a name.
+/// Keeps one suite to a program, and one to a name. A pull request's own suites come last, and so
+/// take neither from another.
 class expansion {
  public:
   explicit expansion(const suite_list& taken) {
-    for (const auto& suite : taken) reserve(suite);
+    for (const auto& suite : taken) {
+      if (!suite.is_proposed) reserve(suite);
+    }
   }
 
-  void keep(const suite_config& suite) {
+  void keep(suite_config suite) {
+    while (suite.is_proposed && m_names.contains(suite.name)) suite.name.insert(0, "added/");
     reserve(suite);
-    m_suites.push_back(suite);
+    m_suites.push_back(std::move(suite));
   }
 
   /// Null if the program has a suite already.

@@ -61,10 +61,12 @@ config parsed(const std::string& text, const char* whose) {
 std::vector<std::string> take_proposals(config& governing, config proposed) {
   proposed.build.directory = governing.build.directory;
   governing.build = proposed.build;
+  const bool has_own = !governing.suites.empty();
   std::vector<std::string> added;
   for (auto& suite : proposed.suites) {
     if (std::ranges::count(governing.suites, suite.name, &suite_config::name) > 0) continue;
     suite.thresholds = {};
+    suite.is_proposed = has_own;
     added.push_back(suite.name);
     governing.suites.push_back(std::move(suite));
   }
@@ -108,8 +110,9 @@ config config_of_pull_request(const results::per_side<std::string>& commits,
                 "thresholds.",
                 config_name));
   if (!added.empty()) {
-    notes.back() +=
-        formatted(" The suites that it adds have the default threshold: {}.", join(added, ", "));
+    notes.push_back(
+        formatted("The suites that the pull request adds have the default threshold: {}.",
+                  join(added, ", ")));
   }
   return governing;
 }

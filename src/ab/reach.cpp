@@ -1,5 +1,7 @@
 #include "ab/reach.hpp"
 
+#include "audit/command_line.hpp"
+#include "workspace/build_files.hpp"
 #include "workspace/config.hpp"
 
 #include <algorithm>
@@ -18,10 +20,13 @@ file_kind kind_of(const fs::path& file) {
   static const std::set<std::string> headers{"",     ".cuh", ".h",   ".hh",  ".hpp",
                                              ".hxx", ".inc", ".inl", ".ipp", ".tpp"};
   const auto ending = file.extension().string();
-  if (prose.contains(ending) || file == workspace::config_name || file.string().starts_with('.')) {
+  if (compiled.contains(ending)) return file_kind::compiled;
+  if (workspace::is_cmake_script(file)) return file_kind::other;
+  if (prose.contains(ending) || file == workspace::config_name ||
+      audit::starts_with_any(file.native(), {".git", ".clang", ".circleci", ".devcontainer",
+                                             ".editorconfig", ".pre-commit", ".vscode"})) {
     return file_kind::inert;
   }
-  if (compiled.contains(ending)) return file_kind::compiled;
   return headers.contains(ending) ? file_kind::header : file_kind::other;
 }
 
@@ -65,7 +70,8 @@ change_reach::change_reach(const workspace::cmake_model& model, const fs::path& 
   }
   for (std::size_t file = 0; file < m_changed.size(); ++file) {
     const auto kind = kind_of(m_changed[file]);
-    if (kind == file_kind::other || (kind == file_kind::header && !is_placed[file])) {
+    // A source that no target lists may be included, or compiled by a custom command.
+    if (kind == file_kind::other || (kind != file_kind::inert && !is_placed[file])) {
       m_least[file] = reach::unknown;
     }
   }

@@ -3,6 +3,7 @@
 #include "ab/glob_suites.hpp"
 #include "ab/touched_suites.hpp"
 #include "support/format.hpp"
+#include "support/progress.hpp"
 #include "support/text.hpp"
 #include "workspace/program_glob.hpp"
 
@@ -37,10 +38,13 @@ suite_list named_among(suite_list suites, const std::vector<std::string>& wanted
   std::vector<std::string> kept;
   for (const auto& name : wanted) {
     const auto known = kept.size();
+    bool is_settled = false;
     for (const auto& suite : suites) {
-      if (answers_to(suite, name)) kept.push_back(suite.name);
+      if (!answers_to(suite, name)) continue;
+      kept.push_back(suite.name);
+      is_settled = is_settled || !suite.is_proposed;
     }
-    if (kept.size() > known) continue;
+    if (is_settled) continue;
     for (const auto& suite : suites) {
       if (globs_are_open && may_answer_to(suite, name)) kept.push_back(suite.name);
     }
@@ -58,14 +62,37 @@ std::optional<cmake_model> model_before_building(const change& raced, const buil
   return cmake_model::of(target.build_folder());
 }
 
-void note_dropped_programs(suite_choice& chosen, const change& raced, const builds& places) {
+void warn_of_dropped_programs(suite_choice& chosen, const request& asked, const change& raced,
+                              const builds& places) {
   for (const auto& suite : raced.config.suites) {
-    if (std::ranges::count(chosen.suites, suite.name, &suite_config::glob_name) == 0) continue;
+    if (!asked.suites.empty() &&
+        std::ranges::count(chosen.suites, suite.name, &suite_config::glob_name) == 0) {
+      continue;
+    }
     if (const auto dropped = dropped_by_target(suite, places); !dropped.empty()) {
-      chosen.notes.push_back(formatted("Only base makes these programs of suite {}: {}.",
-                                       suite.name, some_of(dropped)));
+      chosen.warnings.push_back(formatted("Only base makes these programs of suite {}: {}.",
+                                          suite.name, some_of(dropped)));
+      progress::warn(printable(chosen.warnings.back()));
     }
   }
+}
+
+/// The other suites are chosen as if a pull request had added none.
+suite_choice touched_apart(suite_list suites, const change& raced,
+                           const workspace::side_folder& target, const cmake_model* model) {
+  suite_list proposed;
+  std::ranges::copy_if(suites, std::back_inserter(proposed), &suite_config::is_proposed);
+  std::erase_if(suites, [](const auto& suite) { return suite.is_proposed; });
+  auto chosen = touched_among(suites, raced, target, model);
+  if (proposed.empty()) return chosen;
+  auto more = touched_among(proposed, raced, target, model);
+  std::ranges::move(more.suites, std::back_inserter(chosen.suites));
+  chosen.reasons.merge(more.reasons);
+  // Else its note would say that all suites were raced.
+  if (more.left_out.empty()) return chosen;
+  std::ranges::move(more.left_out, std::back_inserter(chosen.left_out));
+  std::ranges::move(more.notes, std::back_inserter(chosen.notes));
+  return chosen;
 }
 }  // namespace
 
@@ -88,7 +115,7 @@ suite_choice choose_suites(const request& asked, const change& raced, const buil
   auto suites = raced.config.suites;
   if (model) suites = expanded_by_cmake(suites, target, *model);
   if (follows_the_change(asked, raced)) {
-    return touched_among(suites, raced, target, model ? &*model : nullptr);
+    return touched_apart(std::move(suites), raced, target, model ? &*model : nullptr);
   }
 
   if (!asked.suites.empty()) suites = named_among(std::move(suites), asked.suites, true);
@@ -126,7 +153,7 @@ suite_choice with_globs_resolved(suite_choice chosen, const request& asked, cons
   }
   if (raced.commits.base.empty()) return chosen;
 
-  note_dropped_programs(chosen, raced, places);
+  warn_of_dropped_programs(chosen, asked, raced, places);
   const auto model = cmake_model::of(places.of(side::target).build_folder());
   auto note = note_on_changed_benchmarks(chosen.suites, raced, places, model ? &*model : nullptr);
   if (!note.empty()) chosen.notes.push_back(std::move(note));

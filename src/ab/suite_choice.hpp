@@ -8,6 +8,7 @@ struct suite_choice {
   std::map<std::string, std::string> reasons;  // by suite; each completes "It is raced because"
   std::vector<std::string> left_out;
   std::vector<std::string> notes;
+  std::vector<std::string> warnings;
 };
 
 /// Whether the choice depends on what configuring the target would tell.

@@ -1,6 +1,7 @@
 #include "ab/vetting.hpp"
 
 #include "ab/build_differences.hpp"
+#include "ab/current_programs.hpp"
 #include "ab/own_libraries.hpp"
 #include "audit/libraries.hpp"
 #include "audit/machine_code.hpp"
@@ -92,6 +93,7 @@ void vet(std::vector<race::entry>& entries, const suite_list& suites, const requ
   std::ranges::copy(places.warnings(), std::back_inserter(result.warnings));
   for (const auto& suite : suites) check_program(suite, raced, places);
   if (raced.commits.base.empty()) return;
+  check_programs_are_current(suites, places);
 
   const auto own = std::make_shared<const own_libraries>(places);
   audit::code_comparer comparer(folders_of(places));

@@ -5,6 +5,7 @@ photofinish_add_module(audit USES workspace SOURCES
   elf_image.cpp
   explanation.cpp
   fatbin.cpp
+  folder_fit.cpp
   libraries.cpp
   machine_code.cpp)
 target_link_libraries(photofinish_audit PRIVATE ${CMAKE_DL_LIBS})

@@ -83,6 +83,7 @@ bool is_version_stamp(const std::string& flag, const text_list& commits) {
   const bool is_number = value.find_first_not_of("0123456789") == std::string::npos;
   return is_named({"git", "commit", "revision", "timestamp", "dirty"}) ||
          (is_named({"version"}) && is_named({"major", "minor", "patch", "tweak", "build"})) ||
+         (is_named({"build"}) && is_named({"number", "num", "count"})) ||
          (!is_number && (is_named({"version", "date", "branch"}) ||
                          (is_named({"build"}) && is_named({"time", "id"})))) ||
          std::ranges::any_of(commits, is_quoted);

@@ -2,6 +2,7 @@
 
 #include "support/mapped_file.hpp"
 #include "support/text.hpp"
+#include "workspace/build_files.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,42 +13,22 @@ namespace {
 using kind = difference::kind;
 using std::string_view;
 
-bool is_cmake_file(const fs::path& path) {
-  return path.filename() == "CMakeLists.txt" || path.extension() == ".cmake" ||
-         path.string().ends_with(".cmake.in");
-}
-
 /// Not photofinish.toml, of which one copy builds both sides.
 bool is_build_file(const fs::path& path) {
   static const word_set names{"configure",  "configure.ac",  "meson.build",   "meson_options.txt",
                               "BUILD",      ".bazelrc",      "setup.py",      "pyproject.toml",
                               "Cargo.toml", "versions.json", "RAPIDS_BRANCH", "VERSION"};
-  static const word_set extensions{".mk", ".make", ".sh", ".ninja", ".bazel", ".bzl"};
+  static const word_set extensions{".sh", ".ninja", ".bazel", ".bzl"};
   const std::string name = path.filename();
-  return is_cmake_file(path) || names.contains(name) || extensions.contains(path.extension()) ||
-         name.ends_with("Presets.json") || name.find("akefile") != std::string::npos;
+  return workspace::is_cmake_script(path) || names.contains(name) ||
+         extensions.contains(path.extension()) || name.ends_with("Presets.json") ||
+         workspace::is_makefile(path);
 }
 
 /// Such a command may name a setting, but cannot set it.
 bool only_reads(const std::string& command) {
   const auto name = lower_case(trimmed(command.substr(0, command.find('('))));
   return name == "message" || name == "if" || name == "elseif";
-}
-
-/// A command of CMake's that spans lines is one, so that a value stays with its variable.
-std::multiset<std::string> commands_in(const fs::path& path) {
-  const mapped_file file(path);
-  std::multiset<std::string> commands;
-  std::string command;
-  for (const auto& line : split(file.bytes(), '\n')) {
-    (command += ' ') += trimmed(string_view(line).substr(0, line.find('#')));
-    const bool is_open = std::ranges::count(command, '(') > std::ranges::count(command, ')');
-    if (command.ends_with('\\') || (is_cmake_file(path) && is_open)) continue;
-    if (!trimmed(command).empty()) commands.insert(command);
-    command.clear();
-  }
-  if (!command.empty()) commands.insert(command);
-  return commands;
 }
 
 bool is_part_of_a_name(char c) {
@@ -101,6 +82,20 @@ bool is_weighty(const std::string& flag) {
 }
 }  // namespace
 
+std::multiset<std::string> commands_in(string_view script, bool is_cmakes) {
+  std::multiset<std::string> commands;
+  std::string command;
+  for (const auto& line : split(script, '\n')) {
+    (command += ' ') += trimmed(string_view(line).substr(0, line.find('#')));
+    const bool is_open = std::ranges::count(command, '(') > std::ranges::count(command, ')');
+    if (command.ends_with('\\') || (is_cmakes && is_open)) continue;
+    if (!trimmed(command).empty()) commands.insert(command);
+    command.clear();
+  }
+  if (!command.empty()) commands.insert(command);
+  return commands;
+}
+
 build_edits::build_edits(const fs::path& base, const fs::path& target,
                          const std::vector<std::string>& paths) {
   const auto add_those_of = [](const auto& one, const auto& other, std::string& text) {
@@ -112,8 +107,9 @@ build_edits::build_edits(const fs::path& base, const fs::path& target,
   };
   for (const auto& path : paths) {
     if (!is_build_file(path)) continue;
-    const auto old = commands_in(base / path);
-    const auto fresh = commands_in(target / path);
+    const bool is_cmakes = workspace::is_cmake_script(path);
+    const auto old = commands_in(mapped_file(base / path).bytes(), is_cmakes);
+    const auto fresh = commands_in(mapped_file(target / path).bytes(), is_cmakes);
     m_has_any = m_has_any || old != fresh;
     add_those_of(old, fresh, m_removed);
     add_those_of(fresh, old, m_added);
@@ -141,7 +137,10 @@ bool build_edits::set_flag(const std::string& flag) const {
     return flag.starts_with(known.flag) &&
            (m_added + m_removed).find(known.part_of_name) != std::string::npos;
   };
-  return mention(name.starts_with("-D") ? name.substr(2) : name) ||
+  // The value may reach the flag through a variable. A short one could be any word.
+  const auto value = flag.substr(std::min(name.size() + 1, flag.size()));
+  return (value.size() > 3 && mention(value)) ||
+         mention(name.starts_with("-D") ? name.substr(2) : name) ||
          std::ranges::any_of(aliases, is_used);
 }
 

@@ -1,4 +1,4 @@
-photofinish_add_module(setup USES race workspace SOURCES
+photofinish_add_module(setup USES audit race SOURCES
   benchmark_programs.cpp
   benchmark_switches.cpp
   check_gpu.cpp

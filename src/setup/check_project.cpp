@@ -1,3 +1,4 @@
+#include "audit/folder_fit.hpp"
 #include "repo/repository.hpp"
 #include "setup/checks.hpp"
 #include "setup/trial_build.hpp"
@@ -84,8 +85,18 @@ void check_paths(const repo::repository& user, const config& settings, findings&
   }
 }
 
-void check_build_folder(const repo::repository& user, const std::string& folder, findings& found) {
-  if (folder.empty() || fs::is_directory(user.root() / folder)) return;
+void check_build_folder(const repo::repository& user, const workspace::build_config& steps,
+                        findings& found) {
+  const auto& folder = steps.directory;
+  if (folder.empty()) return;
+  const auto conflict = audit::conflict_with_command(
+      workspace::cmake_cache::of(user.root() / folder), steps.configure);
+  if (!conflict.empty()) {
+    found.push_back({"build.directory", warning,
+                     formatted("Races cannot reuse {}: {}.", folder, conflict),
+                     "Make them agree, or the target is built in the cache."});
+  }
+  if (fs::is_directory(user.root() / folder)) return;
   found.push_back({"build.directory", warning,
                    formatted("{} does not exist, so there is no build to reuse.", folder),
                    "Name your build folder there, or remove the key."});
@@ -121,7 +132,7 @@ project_checks check_project() {
   }
   check_programs(settings, found);
   check_paths(*user, settings, found);
-  check_build_folder(*user, settings.build.directory, found);
+  check_build_folder(*user, settings.build, found);
   return {.found = std::move(found),
           .needs_gpu = std::ranges::any_of(settings.suites, &workspace::suite_config::gpu)};
 }

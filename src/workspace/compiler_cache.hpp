@@ -5,38 +5,36 @@
 #include "workspace/config.hpp"
 
 #include <cstdint>
-#include <map>
-#include <string>
 
 namespace photofinish::workspace {
-/// The environment in which the sides' builds share compiled objects, through ccache or through
-/// the launcher that the user has chosen.
+/// The environment in which builds use ccache, or the launcher that the user has chosen.
+///
+/// An object holds its source's path wherever __FILE__ is used, and a program may read files by
+/// it. So two sides share objects only if those are compiled with a path that is right for both.
 class compiler_cache {
  public:
   struct places {
-    fs::path files;  // for ccache's, unless the user has a place for them
+    fs::path folder;  // ours, for ccache's files unless the user has a place for them
     std::uint64_t cap = 0;
     fs::path users_build;  // if there is one, its launchers are ours too
-    bool builds_there = false;
-    std::vector<fs::path> roots;  // each holds one side's source and build
   };
 
   /// Does nothing.
   compiler_cache() = default;
-  compiler_cache(const build_config& steps, places given);
+  compiler_cache(const config& settings, const places& given);
 
-  environment_changes for_our_build(const fs::path& root) const;
+  /// Whether objects may be given paths that start from the side's source folder.
+  bool may_share() const { return !m_wrapper.empty(); }
 
-  /// Changes no command of a build that exists, since that would rebuild it.
-  environment_changes for_users_build(const fs::path& root, const fs::path& build_folder) const;
+  /// `root` holds the side's source folder.
+  environment_changes for_our_build(const fs::path& root, const fs::path& build_folder) const;
+
+  /// It gets none of our objects, and none of its commands change.
+  environment_changes for_users_build() const { return m_for_all; }
 
  private:
-  void adopt_ccache(const build_config& steps, const places& given);
-  environment_changes shared(const fs::path& root) const;
-
-  environment_changes m_launchers;
-  environment_changes m_settings;
-  bool m_has_ccache = false;
-  std::map<std::string, std::string> m_users_settings;  // ccache's, where not its defaults
+  environment_changes m_for_all;
+  environment_changes m_for_ours;
+  fs::path m_wrapper;
 };
 }  // namespace photofinish::workspace

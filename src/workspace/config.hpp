@@ -34,6 +34,9 @@ struct suite_config {
   threshold_rules thresholds;
   bool gpu = true;
 
+  // No key: a pull request adds it, so it has no bearing on the other suites.
+  bool is_proposed = false;
+
   // No keys: these describe a suite that stands for one match of another's glob.
   std::string glob_name;
   bool is_only_on_base = false;

@@ -4,6 +4,7 @@
 #include "support/progress.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
+#include "workspace/build_files.hpp"
 #include "workspace/cmake_cache.hpp"
 #include "workspace/cmake_model.hpp"
 #include "workspace/paths.hpp"
@@ -22,14 +23,11 @@ constexpr const char* configured_stamp = "configured";  // since the files last 
 constexpr const char* recipe_stamp = "recipe";  // holds the commands and environment of the build
 constexpr const char* programs_stamp = "programs";  // a file for each that the rules still make
 constexpr const char* users_stamp = "users";  // a file for each folder of theirs that we configured
-constexpr const char* users_cmake_stamp = "users-cmake";  // lists their CMake files as of then
-
-/// Makefile, makefile or GNUmakefile.
-bool is_makefile(const std::string& path) { return path.ends_with("akefile"); }
+constexpr const char* users_tree_stamp = "users-tree";  // names their files as of then
+constexpr const char* relative_stamp = "relative";  // objects may hold paths from the source folder
 
 bool is_cmake_file(const std::string& path) {
-  return path.ends_with("CMakeLists.txt") || path.ends_with(".cmake") ||
-         path.ends_with("Presets.json");
+  return is_cmake_script(path) || path.ends_with("Presets.json");
 }
 
 bool holds(const fs::path& stamp, const std::string& text) {
@@ -40,9 +38,12 @@ std::string stamp_name(const std::string& of) {
   return std::to_string(std::hash<std::string>{}(of));
 }
 
-/// Changes when the user cleans their folder or changes an option in it.
+/// Changes when the user cleans their folder, or CMake runs there, as it may for another branch.
 std::string state_of(const fs::path& build_folder) {
-  auto state = formatted("{}\n", fs::exists(build_folder / ".cmake"));
+  std::error_code no_reply;
+  const auto replied = fs::last_write_time(build_folder / ".cmake/api/v1/reply", no_reply);
+  auto state =
+      formatted("{} {}\n", fs::exists(build_folder / ".cmake"), replied.time_since_epoch().count());
   for (const auto& [name, entry] : cmake_cache::of(build_folder).entries) {
     if (entry.type != "INTERNAL") state += formatted("{}={}\n", name, entry.value);
   }
@@ -81,8 +82,12 @@ void side_folder::note(const repo::file_changes& changes) const {
   if (changes.started_afresh || !changes.paths.empty()) fs::remove(m_folder / configured_stamp);
   const bool cmake_changed =
       changes.started_afresh || std::ranges::any_of(changes.paths, is_cmake_file);
-  if (cmake_changed) fs::remove(m_folder / recipe_stamp);
-  if (cmake_changed || changes.removed_any || std::ranges::any_of(changes.paths, is_makefile)) {
+  const bool make_changed = std::ranges::any_of(changes.paths, is_makefile);
+  // Make does not compile again for a flag that changed, unless CMake wrote its rules.
+  if (cmake_changed || (make_changed && !fs::exists(build_folder() / "CMakeCache.txt"))) {
+    fs::remove(m_folder / recipe_stamp);
+  }
+  if (cmake_changed || make_changed || changes.removed_any) {
     fs::remove_all(m_folder / programs_stamp);
   }
 }
@@ -92,13 +97,11 @@ void side_folder::move_to(const std::string& commit) const {
     note(m_checkout.move_to(commit));
     return;
   }
-  // CMake would run again for these itself, but too late for us to ask for a target that they add.
-  auto files = split(m_checkout.reader().run({"ls-tree", "-r", "-z", commit}), '\0');
-  std::erase_if(files, [](const std::string& entry) { return !is_cmake_file(entry); });
-  const auto stamp = m_folder / users_cmake_stamp;
-  if (holds(stamp, join(files, "\n"))) return;
+  // Configuring may read any file, or list any folder, without CMake knowing to do it again.
+  const auto tree = m_checkout.tree_of(commit);
+  if (holds(m_folder / users_tree_stamp, tree)) return;
   fs::remove_all(m_folder / users_stamp);
-  write_file(stamp, join(files, "\n"));
+  write_file(m_folder / users_tree_stamp, tree);
 }
 
 std::vector<std::string> side_folder::place_submodules(const std::string& commit) const {
@@ -107,8 +110,8 @@ std::vector<std::string> side_folder::place_submodules(const std::string& commit
 }
 
 environment_changes side_folder::build_environment() const {
-  auto changes = is(kind::users) ? m_objects.for_users_build(root(), build_folder())
-                                 : m_objects.for_our_build(root());
+  auto changes = is(kind::users) ? m_objects.for_users_build()
+                                 : m_objects.for_our_build(m_folder, build_folder());
   changes.merge(repo::without_git_variables());
   // Make's word that it lacks a target must be one that we know.
   changes["LANGUAGE"] = "en";
@@ -133,6 +136,10 @@ std::string side_folder::recipe_of(const build_config& steps) const {
 
 void side_folder::forget_stale_settings(const std::string& recipe) const {
   const auto stamp = m_folder / recipe_stamp;
+  if (fs::exists(m_folder / relative_stamp) && !m_objects.may_share()) {
+    fs::remove(build_folder() / "CMakeCache.txt");  // so that no object stays
+    fs::remove(stamp);
+  }
   if (holds(stamp, recipe)) return;
   fs::remove(m_folder / configured_stamp);
   fs::remove_all(m_folder / programs_stamp);
@@ -197,6 +204,11 @@ void side_folder::run_step(const char* step, const std::string& script, const fs
 void side_folder::configure_ours(const build_config& steps, const std::vector<suite_config>& suites,
                                  const std::string& script, const fs::path& log) const {
   forget_stale_settings(recipe_of(steps));
+  if (m_objects.may_share()) {
+    write_file(m_folder / relative_stamp, "");
+  } else {
+    fs::remove(m_folder / relative_stamp);
+  }
   for (const auto& suite : suites) forget_stale_program(suite);
   cmake_model::ask_for(build_folder());
   if (fs::exists(m_folder / configured_stamp)) return;

@@ -27,8 +27,8 @@ class side_folder {
   fs::path source() const;
   fs::path build_folder() const;
   bool is(build_place::kind wanted) const { return m_place.is == wanted; }
-  /// The folder that holds the source, and the build too unless that was placed elsewhere.
-  fs::path root() const { return is(build_place::kind::users) ? source() : m_folder; }
+  /// Whether we configure and build it from nothing but a commit.
+  bool is_ours() const { return is(build_place::kind::cached) || is(build_place::kind::lent); }
 
   void use(compiler_cache objects) { m_objects = std::move(objects); }
 

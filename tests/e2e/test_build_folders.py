@@ -68,8 +68,10 @@ def test_the_users_folder_is_configured_only_when_it_must_be(tmp_path):
 
     start({"photofinish.toml": steps("one")})
     assert configures()
-    write({"bench.c": "edited", "b/mine": ""})
+    write({"b/mine": ""})
     assert not configures()
+    write({"bench.c": "edited"})
+    assert configures()
     write({"photofinish.toml": steps("two")})
     assert configures()
     assert Path("b/mine").exists()
@@ -236,15 +238,15 @@ def test_base_gets_unchanged_objects_from_the_compiler_cache(
     monkeypatch.setenv("CCACHE_STATSLOG", str(tmp_path / "hits"))
     start(generator=generator, build=build, options=f"-DCMAKE_BUILD_TYPE={kind}")
     write({"lib/work.h": "#define AMOUNT 2\n"})
-    raced = race()
+    raced = race("--no-target-build")
     assert raced.code == 0, raced.errors
     hits = hits_in(tmp_path / "hits")
     assert (hits["steady.c"], hits["work.c"]) == ([False, True], [False, False])
-    assert bool(list(tmp_path.glob("the cache/*/ccache"))) == (not build)
+    assert list(tmp_path.glob("the cache/*/ccache"))
 
     # The relative paths that ccache leaves must still lead the build to a changed header.
     write(FAILING)
-    assert race().statuses == {"bench": "failed"}
+    assert race("--no-target-build").statuses == {"bench": "failed"}
 
 
 @needs_ccache
@@ -254,13 +256,15 @@ def test_the_compiler_cache_sees_a_change_in_host_only_cuda_code(tmp_path, monke
     monkeypatch.setenv("CUDACXX", NVCC)
     source = "int main() {\n#ifndef __CUDA_ARCH__\n  return %d;\n#endif\n}\n"
     lists = "cmake_minimum_required(VERSION 3.25)\nproject(p CUDA)\nadd_executable(bench a.cu b.cu)"
-    files = {"CMakeLists.txt": lists, "a.cu": source % 0, "b.cu": "__global__ void idle() {}"}
+    files = {"CMakeLists.txt": lists, "a.cu": source % 0, "b.cu": "auto* at = __FILE__;"}
     start(files, generator="Unix Makefiles")
     write({"a.cu": source % 1})
     raced = race()
     assert (raced.code, raced.statuses) == (1, {"bench": "failed"}), raced.errors
     hits = hits_in(tmp_path / "hits")
     assert (hits["a.cu"], hits["b.cu"]) == ([False, False], [False, True])
+    (program,) = tmp_path.glob("the cache/*/base/build/bench")
+    assert b"../source/b.cu" in program.read_bytes()
 
 
 @needs_ccache

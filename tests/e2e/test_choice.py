@@ -62,6 +62,7 @@ def small_project():
     rules = """
 add_library(io src/io.cpp)
 target_include_directories(io PUBLIC io_api)
+add_executable(io_test tests/io_test.cpp)
 add_library(math src/math.cpp)
 add_library(plugin MODULE plugin/plugin.cpp)
 bench(READ io bench/read.cpp)
@@ -69,6 +70,7 @@ bench(WRITE io bench/write.cpp)
 bench(SUM math bench/sum.cpp inlined/add.cpp)
 """
     sources = ["src/io.cpp", "src/math.cpp", "plugin/plugin.cpp", "inlined/add.cpp"]
+    sources.append("tests/io_test.cpp")
     cmake_project(rules, sources + [f"bench/{name}.cpp" for name in ("read", "write", "sum")])
 
 
@@ -95,7 +97,7 @@ def raced(*changed, flags=()):
 
 def test_a_small_project_races_all_that_the_change_reaches_and_builds_no_more():
     small_project()
-    names, race = raced("cpp/src/io.cpp", "README.md", "cpp/tests/io_test.cpp")
+    names, race = raced("cpp/src/io.cpp", "README.md", ".github/ci.yml", "cpp/tests/io_test.cpp")
     assert names == ["READ", "WRITE"]
     assert set(Path(os.environ["BUILT"]).read_text().split()) == {"READ_NVBENCH", "WRITE_NVBENCH"}
     assert "none of the changed files: SUM_NVBENCH" in race.notes
@@ -104,7 +106,10 @@ def test_a_small_project_races_all_that_the_change_reaches_and_builds_no_more():
     assert raced("cpp/io_api/deep/io.hpp")[0] == ["READ", "WRITE"]
 
 
-@pytest.mark.parametrize("unclear", ["cpp/plugin/plugin.cpp", "cpp/table.csv", "elsewhere/a.hpp"])
+@pytest.mark.parametrize(
+    "unclear",
+    ["cpp/plugin/plugin.cpp", "cpp/table.csv", "elsewhere/a.hpp", "cpp/part.c", ".cmake/o.cmake"],
+)
 def test_a_file_whose_readers_are_unknown_brings_on_every_suite(unclear):
     small_project()
     assert raced("cpp/src/math.cpp", unclear)[0] == ["SUM", "READ", "WRITE"]
@@ -181,14 +186,16 @@ def test_a_changed_benchmark_is_noted_but_not_the_code_compiled_into_it():
     assert "own source" not in race.notes
 
 
-def test_a_program_that_cmake_no_longer_makes_is_noted_and_does_not_come_back():
+def test_a_program_that_cmake_no_longer_makes_is_warned_of_and_does_not_come_back():
     small_project()
     assert len(raced(flags=["--all-suites"])[0]) == 3
     rules = Path("cpp/CMakeLists.txt").read_text()
     commit({"cpp/CMakeLists.txt": rules.replace("bench(WRITE", "#")})
     names, race = raced()
     assert names == ["READ", "SUM"]
-    assert "Only base makes these programs of suite everything: WRITE_NVBENCH" in race.notes
+    assert race.report["warnings"] == [
+        "Only base makes these programs of suite everything: WRITE_NVBENCH."
+    ]
 
 
 def copied_programs(glob, *names):

@@ -94,6 +94,14 @@ def test_throttling_and_persistence_are_warnings_but_idling_is_not(gpu):
     assert "--persistence-mode=1" in amiss["persistence"]
 
 
+def test_a_build_folder_that_races_cannot_reuse_is_named():
+    repository('[build]\ndirectory = "b"\nconfigure = "./setup -GNinja"\n' + GPU_SUITE)
+    write({"b/CMakeCache.txt": "CMAKE_GENERATOR:INTERNAL=Ninja\n"})
+    assert doctor() == (0, {})
+    write({"b/CMakeCache.txt": "CMAKE_GENERATOR:INTERNAL=Unix Makefiles\n"})
+    assert "'Unix Makefiles', but build.configure sets 'Ninja'" in doctor()[1]["build.directory"]
+
+
 def test_hidden_gpus_are_told_from_none(monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     assert "CUDA_VISIBLE_DEVICES hides" in doctor()[1]["driver"]

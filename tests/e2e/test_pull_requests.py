@@ -206,6 +206,19 @@ def test_it_cannot_loosen_its_thresholds_or_swap_its_suites(hub):
     assert "changes photofinish.toml" in race.notes
 
 
+@pytest.mark.parametrize("paths", ["docs/**", "delay"])
+def test_a_suite_that_it_adds_takes_nothing_from_bases(hub, paths):
+    config = '[build]\ncommand = "cp /bin/$(cat delay) {build}/a_bench"\n'
+    suite = '[[suite]]\nname = "%s"\nexecutable = "{build}/%s"\npaths = ["%s"]\ngpu = false\n'
+    config += suite % ("all", "*_bench", "src/**")
+    tip = hub.advance_main({"photofinish.toml": config, "delay": "true"})
+    config += suite % ("a_bench", "a_bench", paths)
+    hub.propose({"photofinish.toml": config, "delay": "false"}, parent=tip)
+    race = ab("--pr", "7")
+    assert [suite["name"] for suite in race.report["suites"]] == ["a_bench", "added/a_bench"]
+    assert race.code == 1
+
+
 def test_nor_when_it_brings_the_first_configuration(tmp_path, monkeypatch):
     hub = GitHub(tmp_path, monkeypatch, config=None)
     hub.propose({"photofinish.toml": INSTANT + LOOSE})

@@ -172,12 +172,27 @@ def test_a_debug_build_stops_the_race_before_base_is_built():
 )
 def test_a_touched_build_file_excuses_no_setting_of_the_users(options, named):
     start(build='directory = "build"', generator="Unix Makefiles")
-    cmake("-B", "build", "-G", "Unix Makefiles", *options)
+    cmake("-B", "build", "-G", "Unix Makefiles", "-DCMAKE_BUILD_TYPE=Release", *options)
     write({"CMakeLists.txt": LISTS + "add_custom_target(more)\n"})
     raced = race()
     assert raced.code == 3
     assert UNEXPLAINED in raced.errors
     assert named in raced.errors
+
+
+def test_between_builds_of_ours_any_edit_to_a_build_file_explains_a_difference():
+    lists = LISTS + (
+        "add_library(tuned INTERFACE)\ntarget_compile_options(tuned INTERFACE -O2)\n"
+        "file(READ number number)\nfile(READ level level)\n"
+        "target_compile_options(work PRIVATE -DP_BUILD_NUMBER=${number} -O${level})\n"
+    )
+    start({"CMakeLists.txt": lists, "number": "1", "level": "3"})
+    write({"number": "2", "level": "1"})
+    refusal = race().report["unfinished"].splitlines()[0]
+    assert refusal.endswith("-O3 on base, -O1 on the target")
+    write({"level": "3", "CMakeLists.txt": lists + "target_link_libraries(bench tuned)\n"})
+    raced = race()
+    assert (raced.code, "-O3 on base, -O2 on the target" in raced.notes) == (0, True)
 
 
 def test_builds_of_different_generators_are_alike():
