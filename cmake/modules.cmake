@@ -19,6 +19,19 @@ function(photofinish_add_module name)
   target_link_libraries(photofinish_${name} PUBLIC photofinish_settings ${arg_USES})
 endfunction()
 
+# For modules that mostly wait for git, builds and people. Unoptimised, and with the standard headers
+# precompiled once for all, they take a third of the time to build.
+function(photofinish_build_quickly first)
+  target_precompile_headers(photofinish_${first} PRIVATE <algorithm> <array> <filesystem>
+    <functional> <map> <memory> <optional> <random> <ranges> <set> <string> <thread> <vector>)
+  foreach(module ${ARGV})
+    target_compile_options(photofinish_${module} PRIVATE -O0)
+  endforeach()
+  foreach(module ${ARGN})
+    target_precompile_headers(photofinish_${module} REUSE_FROM photofinish_${first})
+  endforeach()
+endfunction()
+
 # For the few small kernels that must load at once on any GPU, without a JIT compile.
 function(photofinish_build_for_all_gpus target)
   set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES OFF)

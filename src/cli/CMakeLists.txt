@@ -4,8 +4,6 @@ photofinish_add_module(cli SOURCES ab.cpp calibrate.cpp compare.cpp confirmation
   build_flags.cpp clean.cpp
   USES ab saved setup)
 target_link_libraries(photofinish_cli PRIVATE CLI11::CLI11)
-# Reading flags needs no speed, and optimising CLI11 would triple its build time.
-set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(photofinish main.cpp)
 target_link_libraries(photofinish PRIVATE photofinish_cli)

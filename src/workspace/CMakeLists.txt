@@ -3,5 +3,3 @@ photofinish_add_module(workspace SOURCES cache.cpp cmake_cache.cpp cmake_model.c
   build_failure.cpp build_place.cpp cache_entry.cpp cleaning.cpp compiler_cache.cpp side_building.cpp
   thresholds.cpp USES repo)
 target_include_directories(photofinish_workspace SYSTEM PRIVATE ${PHOTOFINISH_TOML_INCLUDE_DIR})
-# Reading one small file needs no speed, and optimising toml++ would triple its build time.
-set_source_files_properties(config.cpp PROPERTIES COMPILE_OPTIONS -O0)
