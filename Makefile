@@ -51,7 +51,8 @@ gpu-check: test-build
 
 bench: gpu-bundle
 	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate \
-	  stock-identical stock-planted harness repeats compile crashes readers files
+	  stock-planted harness repeats compile crashes readers files; status=$$?; \
+	  OUT=build/bench RACES=10 build/gpu-bundle/run stock-identical && exit $$status
 
 clean:
 	rm -rf build

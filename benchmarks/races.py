@@ -6,6 +6,7 @@ import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -31,9 +32,12 @@ def report_time(figure: str, races: list[Comparison], goal: float) -> bool:
 
 def run_races(project: ScratchProject, count: int, *arguments: str) -> list[Comparison]:
     races = []
-    for _ in range(count):
+    for number in range(1, count + 1):
         time.sleep(1)  # or the race would wait for the driver to forget the last one's load
         races.append(project.race(*arguments, quiet=True))
+        # As it ends, so that a run that is cut short has still measured something.
+        tally = dict(Counter(state["status"] for state in races[-1]["states"]))
+        print(f"Race {number}: {races[-1]['race_seconds']:.1f} s, {tally}", flush=True)
     gpu = races[0]["hardware"]["gpu"]
     print(f"{count} races on {gpu['name']}, driver {gpu['driver_version']}")
     return races

@@ -20,13 +20,16 @@ def seconds_of(races: list[Comparison]) -> str:
 
 
 def run_identical(project: ScratchProject, count: int | None) -> tuple[bool, list[Comparison]]:
-    races = run_races(project, count or 10, "--base", "HEAD")
+    # Ten do not fit in one part's time, so `make bench` asks for them.
+    races = run_races(project, count or 5, "--base", "HEAD")
     statuses = [state["status"] for race in races for state in race["states"]]
     print(
         f"{statuses.count('same')} of {len(statuses)} states ended as same, in {seconds_of(races)}"
     )
     alarms = count_alarms(races)
-    return report("races with a change", f"{alarms} of {len(races)}", "1 in 10", alarms <= 1), races
+    return report(
+        "races with a change", f"{alarms} of {len(races)}", "1 in 10", 10 * alarms <= len(races)
+    ), races
 
 
 def time_defaults(program: Path) -> float:
@@ -72,7 +75,7 @@ def main() -> int:
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("--prefix", type=Path, required=True, help="where photofinish is installed")
     parser.add_argument("--peers", type=Path, required=True, help="where the wheels are unpacked")
-    parser.add_argument("--races", type=int, help="default: as many as the docs report")
+    parser.add_argument("--races", type=int)
     parser.add_argument("--output", type=Path, help="a folder for the comparisons")
     options = parser.parse_args()
 

@@ -20,7 +20,7 @@ function(photofinish_add_module name)
 endfunction()
 
 # For modules that mostly wait for git, builds and people. Unoptimised, and with the standard headers
-# precompiled once for all, they take a third of the time to build.
+# precompiled once for all, they take half the time to build.
 function(photofinish_build_quickly first)
   target_precompile_headers(photofinish_${first} PRIVATE <algorithm> <array> <filesystem>
     <functional> <map> <memory> <optional> <random> <ranges> <set> <string> <thread> <vector>)
