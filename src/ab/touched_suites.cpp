@@ -112,7 +112,10 @@ suite_choice touched_among(const suite_list& suites, const change& raced, const 
   for (const auto& [name, reason] : ranked.picks) {
     take(*std::ranges::find(suites, name, &suite_config::name), reason);
   }
-  for (const auto& suite : unknown) take(suite, "nothing says which files it depends on");
+  for (const auto& suite : unknown) {
+    take(suite,
+         suites.size() == 1 ? "it is the only suite" : "nothing says which files it depends on");
+  }
 
   if (chosen.suites.empty()) {
     for (const auto& suite : suites) take(suite, "the change points to no suite");

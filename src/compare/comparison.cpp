@@ -16,6 +16,7 @@ int urgency(const state_comparison& state) {
   if (state.is_regression()) return state.is_broken() ? 0 : 1;
   if (state.leaves_race_unfinished || state.implausible) return 2;
   if (state.is_skipped_by_both()) return 100;
+  if (state.fails_on_both()) return 9;  // beside the skipped: it says nothing of the change
   constexpr std::array rest{status::faster,     status::wrong_output, status::failed,
                             status::unresolved, status::only_base,    status::only_target,
                             status::skipped};

@@ -101,6 +101,7 @@ struct state_comparison {
   bool is_skipped_by_both() const {
     return status == status::skipped && !value.base && !value.target;
   }
+  bool fails_on_both() const { return status == status::failed && failed.base && failed.target; }
   bool was_judged() const { return tested.has_value(); }
   bool is_regression() const;
   /// It looks slower, but the rounds did not confirm that.

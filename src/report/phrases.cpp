@@ -39,14 +39,17 @@ bool moved_otherwise(const compare::state_comparison& state) {
 }
 
 std::string tally_phrase(const compare::comparison& result) {
+  const auto shared = static_cast<std::size_t>(
+      std::ranges::count_if(result.states, &compare::state_comparison::fails_on_both));
   std::vector<std::string> parts;
   for (const auto kind :
        {status::wrong_output, status::failed, status::slower, status::faster, status::same,
         status::unresolved, status::only_base, status::only_target, status::skipped}) {
-    if (const auto count = result.count(kind); count > 0) {
+    if (const auto count = result.count(kind) - (kind == status::failed ? shared : 0); count > 0) {
       parts.push_back(formatted("{} {}", count, status_phrase(kind)));
     }
   }
+  if (shared > 0) parts.push_back(formatted("{} failed on both sides", shared));
   if (parts.empty()) return "no states";
   const auto quietly = std::ranges::count_if(result.states, moved_otherwise);
   return join(parts, ", ") + acceptance_phrase(result) +

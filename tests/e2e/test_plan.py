@@ -68,7 +68,7 @@ def test_a_dry_run_builds_nothing_and_learns_from_the_last_race(built):
     second = plan()
     assert second["suites"][0]["was_timed"]
     assert 0 < second["race_seconds"] <= taken
-    assert 0 < second["last_build_seconds"]
+    assert second["last_build_seconds"] > 0
     assert "is short of" in run(PHOTOFINISH, "ab", "--dry-run", "--budget", "1ms").stdout
 
 

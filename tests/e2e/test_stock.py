@@ -7,7 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from helpers import BUILD, ROOT, ab, commit, fixture_script, fixture_sides, needs_harness, script
+from helpers import (
+    BUILD,
+    PHOTOFINISH,
+    ROOT,
+    ab,
+    commit,
+    fixture_script,
+    fixture_sides,
+    needs_harness,
+    run,
+    script,
+)
 
 GOOGLE = BUILD / "bin/google_fixture"
 ALPHA, BETA, GAMMA = (f"{name}/manual_time" for name in ("alpha", "beta", "gamma<a*, (b)>"))
@@ -148,6 +159,8 @@ def test_a_state_that_throws_on_both_sides_is_listed_but_no_regression():
     race = race_nvbench({"copy n=2": "too large"}, {"copy n=2": "too large"})
     assert (race.code, not_same(race)) == (0, {"copy n=2": "failed"})
     assert race.states["copy n=2"]["reason"] == "on both sides: Unexpected error: too large"
+    shown = run(PHOTOFINISH, "show", race.report["folder"]).stdout
+    assert shown.startswith("UNCHANGED  4 same, 1 failed on both sides\n")
 
 
 def test_a_state_that_runs_out_of_memory_is_retried_alone():
