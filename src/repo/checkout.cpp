@@ -211,7 +211,9 @@ file_changes checkout::move_to(const std::string& commit) const {
 
 std::optional<std::string> checkout::file_at(const std::string& commit,
                                              const std::string& path) const {
-  return borrowed_git(own("index")).attempt({"cat-file", "blob", commit + ":" + path});
+  git exact = borrowed_git(own("index"));
+  exact.keeps_final_newline = true;
+  return exact.attempt({"cat-file", "blob", commit + ":" + path});
 }
 
 std::vector<std::string> checkout::paths_that_differ(const std::string& from,

@@ -27,7 +27,7 @@ captured git::capture(const std::vector<std::string>& arguments) const {
 
   auto result = run_and_capture(program);
   if (result.status.start_error != 0) throw cannot_finish("git " + result.status.describe());
-  if (result.output.ends_with('\n')) result.output.pop_back();
+  if (!keeps_final_newline && result.output.ends_with('\n')) result.output.pop_back();
   return result;
 }
 

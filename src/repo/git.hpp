@@ -15,6 +15,7 @@ environment_changes without_git_variables();
 struct git {
   fs::path directory;
   environment_changes environment = without_git_variables();
+  bool keeps_final_newline = false;
 
   /// Its output, without the final newline.
   /// @throws cannot_finish, with git's own words.

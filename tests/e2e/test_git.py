@@ -29,6 +29,11 @@ def test_uncommitted_work_is_raced_against_main(main_commit):
     assert race.report["target"]["uncommitted_hash"] == git("write-tree")
 
 
+def test_a_configuration_that_was_saved_on_windows_reads_alike():
+    write({"photofinish.toml": "\ufeff" + QUICK_SUITE.replace("\n", "\r\n")})
+    assert list(ab().states) == ["quick"]
+
+
 def test_a_ref_is_raced_without_the_working_trees_edits():
     slow = commit({"delay": "0.012"})
     write({"delay": "not a number"})
