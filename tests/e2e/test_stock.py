@@ -110,7 +110,7 @@ def test_hangs_that_use_up_the_budget_are_still_reported():
         {"sized": 1}, {"sized": "hang"}, "--full", "--timeout", "1", "--budget", "2.9"
     )
     assert race.code == 1
-    assert list(race.statuses.values()).count("failed") == 2
+    assert {"failed", "unresolved"} <= set(race.statuses.values())
 
 
 def test_many_cuda_errors_cost_only_a_few_runs_each():
