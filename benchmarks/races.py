@@ -132,7 +132,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("--prefix", type=Path, required=True, help="where photofinish is installed")
-    parser.add_argument("--races", type=int, help="default: as many as the docs report")
+    parser.add_argument("--races", type=int, help="how many, in place of the part's own number")
     parser.add_argument("--output", type=Path, help="a folder for the comparisons and the rounds")
     options = parser.parse_args()
 
