@@ -35,9 +35,7 @@ void find_base(change& found, const request& asked, const repo::repository& user
   if (asked.base.empty()) {
     const auto from = found.is_working_tree ? user.working_tree_parents()
                                             : repo::commit_list{found.commits.target};
-    const auto point = found.config.base.empty()
-                           ? user.fork_point_from_main(found.config.upstream, from)
-                           : user.fork_point_from(found.config.base, from);
+    const auto point = found.config.fork_point_of(user, from);
     base = {.label = point.branch, .sha = point.commit};
     if (point.commits_behind > 0) {
       found.notes.push_back(

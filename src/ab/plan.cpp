@@ -1,5 +1,6 @@
 #include "ab/plan.hpp"
 
+#include "ab/touched_suites.hpp"
 #include "report/phrases.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
@@ -11,15 +12,9 @@
 
 namespace photofinish::ab {
 namespace {
-using strings = std::vector<std::string>;
 using labelled_lines = std::vector<std::pair<std::string, std::string>>;
 
-std::string first_few(strings names) {
-  constexpr std::size_t most = 12;
-  const auto more = names.size() - std::min(names.size(), most);
-  names.resize(names.size() - more);
-  return join(names, ", ") + (more > 0 ? formatted(" and {} more", more) : "");
-}
+constexpr std::size_t most_named = 12;
 
 double seconds_wanted(const plan& planned) {
   double total = 0;
@@ -64,11 +59,12 @@ labelled_lines lines_of(const plan& planned) {
     lines.emplace_back(name(one), report::side_phrase(planned.sides[one]));
   }
   if (!planned.build_command.empty()) {
-    lines.emplace_back(
-        "build", planned.targets.empty() ? planned.build_command : first_few(planned.targets));
+    lines.emplace_back("build", planned.targets.empty() ? planned.build_command
+                                                        : some_of(planned.targets, most_named));
   }
   for (const auto& suite : planned.suites) lines.emplace_back("suite", suite_phrase(suite));
-  if (!planned.left_out.empty()) lines.emplace_back("not run", first_few(planned.left_out));
+  if (!planned.left_out.empty())
+    lines.emplace_back("not run", some_of(planned.left_out, most_named));
   lines.emplace_back("time", time_phrase(planned));
   for (const auto& note : planned.notes) lines.emplace_back("note", note);
   if (planned.runs_foreign_code) {

@@ -73,10 +73,10 @@ void leave_out(suite_choice& chosen, const std::vector<std::string>& names, cons
 }
 }  // namespace
 
-std::string some_of(const std::vector<std::string>& names) {
-  constexpr std::size_t most = 8;
+std::string some_of(const std::vector<std::string>& names, std::size_t most) {
   if (names.size() <= most) return join(names, ", ");
-  return formatted("{} and {} more", join({names.begin(), names.begin() + most}, ", "),
+  return formatted("{} and {} more",
+                   join({names.begin(), names.begin() + static_cast<std::ptrdiff_t>(most)}, ", "),
                    names.size() - most);
 }
 

@@ -15,5 +15,5 @@ std::string note_on_changed_benchmarks(const suite_list& suites, const change& r
                                        const builds& places, const workspace::cmake_model* model);
 
 /// "a, b and 60 more".
-std::string some_of(const std::vector<std::string>& names);
+std::string some_of(const std::vector<std::string>& names, std::size_t most = 8);
 }  // namespace photofinish::ab

@@ -116,14 +116,7 @@ std::string checkout::snapshot_working_tree(const std::string& head,
   snapshot_submodules(snapshot, head);
   const auto tree = snapshot.run({"write-tree"});
   if (tree == tree_of(head)) return head;
-
-  // Fixed, so that the same edits always give the same commit.
-  for (const std::string role : {"GIT_AUTHOR_", "GIT_COMMITTER_"}) {
-    snapshot.environment[role + "NAME"] = "photofinish";
-    snapshot.environment[role + "EMAIL"] = "";
-    snapshot.environment[role + "DATE"] = "2000-01-01T00:00:00Z";
-  }
-  return snapshot.run({"commit-tree", "--no-gpg-sign", "-p", head, "-m", "Working tree", tree});
+  return snapshot.commit_tree(tree, {head}, "Working tree");
 }
 
 void checkout::snapshot_submodules(const git& snapshot, const std::string& head) const {

@@ -132,13 +132,7 @@ merge_result fetched_commits::merge(const std::string& head, const std::string& 
   }
   if (!merged.status.succeeded()) return {.conflicts = {fields.begin() + 1, fields.end()}};
 
-  git author = m_git;
-  for (const std::string role : {"GIT_AUTHOR_", "GIT_COMMITTER_"}) {
-    author.environment[role + "NAME"] = "photofinish";
-    author.environment[role + "EMAIL"] = "";
-    author.environment[role + "DATE"] = "2000-01-01T00:00:00Z";
-  }
-  return {.commit = author.run({"commit-tree", "--no-gpg-sign", "-p", head, "-p", base, "-m",
-                                "Merge base into the pull request", fields.front()})};
+  return {.commit =
+              m_git.commit_tree(fields.front(), {head, base}, "Merge base into the pull request")};
 }
 }  // namespace photofinish::repo

@@ -43,4 +43,17 @@ std::optional<std::string> git::attempt(const std::vector<std::string>& argument
   if (!result.status.succeeded()) return std::nullopt;
   return std::move(result.output);
 }
+
+std::string git::commit_tree(const std::string& tree, const std::vector<std::string>& parents,
+                             const std::string& message) const {
+  git author = *this;
+  for (const std::string role : {"GIT_AUTHOR_", "GIT_COMMITTER_"}) {
+    author.environment[role + "NAME"] = "photofinish";
+    author.environment[role + "EMAIL"] = "";
+    author.environment[role + "DATE"] = "2000-01-01T00:00:00Z";
+  }
+  std::vector<std::string> arguments{"commit-tree", "--no-gpg-sign", "-m", message, tree};
+  for (const auto& parent : parents) arguments.insert(arguments.end(), {"-p", parent});
+  return author.run(arguments);
+}
 }  // namespace photofinish::repo

@@ -24,6 +24,10 @@ struct git {
   /// Nothing if git says no.
   std::optional<std::string> attempt(const std::vector<std::string>& arguments) const;
 
+  /// With an author and a date that are fixed, so that the same content gives the same commit.
+  std::string commit_tree(const std::string& tree, const std::vector<std::string>& parents,
+                          const std::string& message) const;
+
   captured capture(const std::vector<std::string>& arguments) const;
 };
 }  // namespace photofinish::repo

@@ -16,9 +16,7 @@ using workspace::config;
 
 finding check_base(const repo::repository& user, const config& settings) {
   try {
-    const auto parents = user.working_tree_parents();
-    const auto point = settings.base.empty() ? user.fork_point_from_main(settings.upstream, parents)
-                                             : user.fork_point_from(settings.base, parents);
+    const auto point = settings.fork_point_of(user, user.working_tree_parents());
     return {"base", ok, formatted("{} at {}.", point.branch, point.commit.substr(0, 10))};
   } catch (const bad_input& error) {
     return {"base", problem, error.what(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "repo/repository.hpp"
 #include "support/files.hpp"
 #include "workspace/thresholds.hpp"
 
@@ -48,6 +49,14 @@ struct config {
   std::string accept_label;
   build_config build;
   std::vector<suite_config> suites;
+
+  /// Where work that builds on `parents` left the branch that it is meant for.
+  /// @throws bad_input
+  repo::fork_point fork_point_of(const repo::repository& user,
+                                 const repo::commit_list& parents) const {
+    return base.empty() ? user.fork_point_from_main(upstream, parents)
+                        : user.fork_point_from(base, parents);
+  }
 };
 
 /// These throw bad_input, naming the line and the cause.
