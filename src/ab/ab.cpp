@@ -39,6 +39,7 @@ std::string repeating_command(const request& asked, const compare::comparison& r
   if (settings.budget != race::default_budget)
     add({"--budget", formatted("{:g}", settings.budget)});
   add({"--seed", std::to_string(settings.seed)});
+  if (settings.shard) add({"--shard", describe(*settings.shard)});
   return shell_line(words);
 }
 
@@ -74,6 +75,11 @@ plan plan_of(contenders& sides, const request& asked, const race::gpu_guard& gua
     if (!suite.problem.empty())
       planned.notes.push_back("As it is built now, " + suite.problem + ".");
   }
+  if (const auto& part = asked.race.shard) {
+    planned.notes.push_back(
+        formatted("The states and times are the whole race's; shard {} takes one state in {}.",
+                  describe(*part), part->count));
+  }
   planned.budget = asked.race.budget;
   return planned;
 }
@@ -103,6 +109,10 @@ std::optional<compare::comparison> run(const request& asked, const confirmation&
   heading.method = compare::race_method(heading.threshold);
   sides->describe(heading);
   heading.acceptance.patterns = asked.accepted;
+  if (const auto& part = asked.race.shard) {
+    heading.shard = {.part = *part};
+    heading.notes.insert(heading.notes.begin(), note_on(*part));
+  }
   heading.command = repeating_command(asked, heading);
   results_folder folder(results_parent(asked, *sides));
 
@@ -113,7 +123,7 @@ std::optional<compare::comparison> run(const request& asked, const confirmation&
     }
     race::race contest(sides->build(folder, heading), asked.race, guard);
     auto result = race_and_save(contest, heading, folder);
-    if (result.unfinished.empty()) sides->remember(contest);
+    if (result.unfinished.empty() && !asked.race.shard) sides->remember(contest);
     return result;
   } catch (const cannot_finish& error) {
     heading.unfinished = error.what();

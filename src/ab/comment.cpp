@@ -29,6 +29,11 @@ void withdraw_label(compare::comparison& result) {
 }  // namespace
 
 void post_comment(compare::comparison result, const std::string& reference) {
+  if (result.shard) {
+    throw bad_input(
+        formatted("this is only shard {} of a race; post what `photofinish merge` gives",
+                  describe(result.shard->part)));
+  }
   const auto pull = repo::view_pull_request(reference);
   require_current(result, pull);
   result.saved_verdict.reset();

@@ -1,5 +1,5 @@
 photofinish_add_module(cli SOURCES ab.cpp calibrate.cpp compare.cpp confirmation.cpp doctor.cpp init.cpp
-  output.cpp parser.cpp shared_flags.cpp show.cpp
+  merge.cpp output.cpp parser.cpp shared_flags.cpp show.cpp
   comment.cpp pull_request_flags.cpp
   build_flags.cpp clean.cpp
   USES ab saved setup)

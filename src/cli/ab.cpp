@@ -11,6 +11,14 @@ struct plan_options {
   bool yes = false;
 };
 
+compare::shard shard_in(const std::string& text) {
+  const auto slash = text.find('/');
+  if (slash == std::string::npos) throw bad_input(formatted("'{}' is not K/N, like 2/4", text));
+  const auto count = whole_number(text.substr(slash + 1), 1, compare::shard::most);
+  return {.index = static_cast<std::size_t>(whole_number(text.substr(0, slash), 1, count)),
+          .count = static_cast<std::size_t>(count)};
+}
+
 exit_code run(const race_options& options, const pull_request_options& for_pull_request,
               const plan_options& planning) {
   const auto& asked = options.request;
@@ -52,6 +60,10 @@ subcommand ab_command() {
              options->request.executables = {.base = given[0], .target = given[1]};
            },
        .values = 2},
+      {.names = "--shard",
+       .value_name = "K/N",
+       .help = "Race only the K-th of N parts of the states, from 1. `merge` joins the parts.",
+       .apply = [options](const auto& given) { options->request.race.shard = shard_in(given[0]); }},
       {.names = "--dry-run",
        .help = "Print the plan and how long it should take. Build and race nothing.",
        .apply = [planning](const auto&) { planning->dry_run = true; },

@@ -52,6 +52,7 @@ subcommand comment_command();
 subcommand compare_command(const std::string& command_line);
 subcommand doctor_command();
 subcommand init_command();
+subcommand merge_command();
 subcommand show_command();
 
 /// Runs the command that the arguments name, or prints help.

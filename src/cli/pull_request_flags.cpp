@@ -41,6 +41,11 @@ void check(const pull_request_options& options, const ab::request& asked) {
   if (asked.executables && !asked.pull_request.empty()) {
     throw bad_input("--executables uses no git, so it takes no --pr");
   }
+  if (options.comment && asked.race.shard) {
+    throw bad_input(
+        "a shard is only a part of the race, so it takes no --comment. Join the shards with "
+        "`photofinish merge`, and post that with `photofinish comment`.");
+  }
   if (options.comment && asked.pull_request.empty()) throw bad_input("--comment needs --pr");
 }
 

@@ -91,7 +91,7 @@ bool comparison::lacks_only_confirmation() const {
     suite_runs[state.suite] |= !state.failed.base || !state.failed.target;
   }
   return is_the_reason &&
-         std::ranges::all_of(suite_runs, [](const auto& suite) { return suite.second; });
+         (shard || std::ranges::all_of(suite_runs, [](const auto& suite) { return suite.second; }));
 }
 
 std::size_t comparison::count(status wanted) const {

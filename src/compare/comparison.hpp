@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/shard.hpp"
 #include "results/result_file.hpp"
 #include "results/sides.hpp"
 
@@ -157,6 +158,7 @@ struct comparison {
   per_side<side_description> sides;
   std::optional<raced_pull_request> pull_request;
   compare::acceptance acceptance;
+  std::optional<shard_description> shard;  // if this is only a part of the race
   results::machine hardware;
   std::vector<suite_description> suites;
   std::vector<state_comparison> states;

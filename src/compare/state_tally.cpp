@@ -204,4 +204,29 @@ state_comparison state_tally::result() const {
   }
   return state;
 }
+
+std::string doubt_about(const std::vector<state_comparison>& states) {
+  const auto doubtful = std::ranges::find_if(states, &state_comparison::leaves_race_unfinished);
+  if (doubtful == states.end()) return "";
+  if (doubtful->status == status::failed) {
+    return describe(doubtful->id) + " hangs, or needs a longer --timeout";
+  }
+  return doubtful->was_judged() ? describe(doubtful->id) + " " + doubtful->reason
+                                : "the budget is too short to judge; raise --budget";
+}
+
+std::string shortfall(const std::vector<state_comparison>& states) {
+  if (auto doubt = doubt_about(states); !doubt.empty()) return doubt;
+  std::map<std::string, bool> runs_at_all;
+  for (const auto& state : states)
+    runs_at_all[state.suite] |= !state.failed.base || !state.failed.target;
+  for (const auto& [suite, runs] : runs_at_all) {
+    if (!runs) return formatted("nothing in suite {} runs on either side", suite);
+  }
+  if (std::ranges::any_of(states, &state_comparison::was_judged) ||
+      std::ranges::any_of(states, &state_comparison::is_regression)) {
+    return "";
+  }
+  return "no state could be compared";
+}
 }  // namespace photofinish::compare

@@ -47,4 +47,9 @@ class state_tally {
   std::optional<stats::test_result> m_latest_test;
   bool m_open = true;
 };
+
+/// Why these states leave a race that ran its course unfinished; empty if they do not.
+std::string doubt_about(const std::vector<state_comparison>& states);
+/// The same for all the states of a race, of which something must also have been compared.
+std::string shortfall(const std::vector<state_comparison>& states);
 }  // namespace photofinish::compare

@@ -7,39 +7,14 @@
 #include "support/units.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace photofinish::race {
 namespace {
-using compare::state_comparison;
 using results::side;
 
 constexpr int most_redos_in_a_row = 10;
 // Beyond this, a pool that sizes itself by the free memory is plainly smaller on the second side.
 constexpr double most_memory_share = 0.2;
-
-/// Why a race that ran its course still cannot be called finished; empty if it can.
-std::string shortfall(const std::vector<state_comparison>& states) {
-  const auto doubtful = std::ranges::find_if(states, &state_comparison::leaves_race_unfinished);
-  if (doubtful != states.end()) {
-    if (doubtful->status == compare::status::failed) {
-      return describe(doubtful->id) + " hangs, or needs a longer --timeout";
-    }
-    return doubtful->was_judged() ? describe(doubtful->id) + " " + doubtful->reason
-                                  : "the budget is too short to judge; raise --budget";
-  }
-  std::map<std::string, bool> runs_at_all;
-  for (const auto& state : states)
-    runs_at_all[state.suite] |= !state.failed.base || !state.failed.target;
-  for (const auto& [suite, runs] : runs_at_all) {
-    if (!runs) return formatted("nothing in suite {} runs on either side", suite);
-  }
-  if (std::ranges::any_of(states, &state_comparison::was_judged) ||
-      std::ranges::any_of(states, &state_comparison::is_regression)) {
-    return "";
-  }
-  return "no state could be compared";
-}
 }  // namespace
 
 double race_settings::step_timeout() const {
@@ -47,7 +22,10 @@ double race_settings::step_timeout() const {
 }
 
 race::race(std::vector<entry> entries, race_settings settings, gpu_guard& guard)
-    : m_settings(std::move(settings)), m_guard(&guard), m_random(m_settings.seed) {
+    : m_settings(std::move(settings)),
+      m_guard(&guard),
+      m_random(m_settings.seed),
+      m_part{.part = m_settings.shard.value_or(compare::shard{})} {
   for (auto& entered : entries) m_lanes.push_back({.entered = std::move(entered)});
 }
 
@@ -101,18 +79,42 @@ void race::discover() {
     }
   }
   check_selection(unmatched);
+}
 
+void race::take_own_states() {
+  std::vector<compare::listed_state> listed;
   for (auto& current : m_lanes) {
     for (const auto& state : current.driver->states()) {
       current.tallies.push_back(tally_for(current, state));
+      listed.push_back({.suite = current.entered.spec.name,
+                        .id = state.id,
+                        .on_both_sides = state.position.base && state.position.target,
+                        .threshold = threshold_for(current, state)});
+    }
+  }
+  const compare::roster whole(listed);
+  m_part.race_states = listed.size();
+  m_part.states_digest = whole.states_digest;
+  m_part.thresholds_digest = whole.thresholds_digest;
+  std::size_t position = 0;
+  for (auto& current : m_lanes) {
+    for (std::size_t state = 0; state < current.tallies.size(); ++state, ++position) {
+      current.ranks.push_back(whole.ranks[position]);
+      if (!m_part.part.takes(whole.ranks[position])) continue;
+      current.own_states.push_back(state);
+      m_part.positions.push_back(position);
     }
   }
 }
 
-compare::state_tally race::tally_for(const lane& current, const suites::suite_state& state) const {
+double race::threshold_for(const lane& current, const suites::suite_state& state) const {
   const auto own = current.entered.threshold_for(state.id.benchmark);
-  return {current.entered.spec.name, state.id, state.timer,
-          m_settings.threshold.value_or(own.value_or(default_threshold)), m_paired_states};
+  return m_settings.threshold.value_or(own.value_or(default_threshold));
+}
+
+compare::state_tally race::tally_for(const lane& current, const suites::suite_state& state) const {
+  return {current.entered.spec.name, state.id, state.timer, threshold_for(current, state),
+          m_paired_states};
 }
 
 /// Notes what the round's GPU means for the result.
@@ -181,7 +183,7 @@ race::outcome race::try_round(lane& current, const std::vector<std::size_t>& sta
 
 void race::run_lane(lane& current, side lead) {
   std::vector<std::size_t> states;
-  for (std::size_t state = 0; state < current.tallies.size(); ++state) {
+  for (const auto state : current.own_states) {
     if (current.tallies[state].is_open()) states.push_back(state);
   }
   if (states.empty()) return;
@@ -212,7 +214,7 @@ void race::run_lane(lane& current, side lead) {
 std::size_t race::open_states() const {
   std::size_t open = 0;
   for (const auto& current : m_lanes) {
-    open += std::ranges::count_if(current.tallies, &compare::state_tally::is_open);
+    for (const auto state : current.own_states) open += current.tallies[state].is_open() ? 1 : 0;
   }
   return open;
 }
@@ -238,7 +240,7 @@ void race::show_progress() const {
 
 void race::conclude(const std::string& advice) {
   for (auto& current : m_lanes) {
-    for (auto& tally : current.tallies) tally.close(advice);
+    for (const auto state : current.own_states) current.tallies[state].close(advice);
   }
   m_concluded = true;
   m_seconds = now() - m_started;
@@ -248,6 +250,7 @@ void race::run(const std::function<void()>& after_each_round) {
   m_started = now();
   try {
     discover();
+    take_own_states();
     for (; open_states() > 0; ++m_round) {
       const double round_started = now();
       for (auto& current : m_lanes) {
@@ -279,10 +282,17 @@ compare::comparison race::fill(compare::comparison result) const {
   result.budget = m_settings.budget;
   result.seconds = m_seconds;
   result.redone_rounds = m_redone_rounds;
+  if (m_settings.shard) {
+    const auto programs = result.shard ? result.shard->programs_digest : "";
+    result.shard = m_part;
+    result.shard->programs_digest = programs;
+  }
   result.notes.insert(result.notes.end(), m_notes.begin(), m_notes.end());
   for (const auto& current : m_lanes) {
     result.suites.push_back(current.entered.description);
-    for (const auto& tally : current.tallies) result.states.push_back(tally.result());
+    for (const auto state : current.own_states) {
+      result.states.push_back(current.tallies[state].result());
+    }
   }
   for (const auto& state : result.states) {
     if (!state.output_varies) continue;
@@ -292,8 +302,11 @@ compare::comparison race::fill(compare::comparison result) const {
   }
   if (!m_concluded) {
     result.unfinished = "the race was still running when this was written";
+  } else if (!m_unfinished.empty()) {
+    result.unfinished = m_unfinished;
   } else {
-    result.unfinished = m_unfinished.empty() ? shortfall(result.states) : m_unfinished;
+    // Whether anything was compared is for the merged race to say.
+    result.unfinished = m_settings.shard ? doubt_about(result.states) : shortfall(result.states);
   }
   return result;
 }

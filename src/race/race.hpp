@@ -20,6 +20,7 @@ struct race_settings {
   bool in_turn = false;
   std::vector<std::string> benchmarks;  // the values of -b
   std::string progress_prefix;
+  std::optional<compare::shard> shard;  // race only its part of the states
 
   double step_timeout() const;
 };
@@ -37,6 +38,8 @@ class race {
     entry entered;
     std::unique_ptr<suites::suite> driver;
     std::vector<compare::state_tally> tallies;  // one for each of the driver's states
+    std::vector<std::size_t> ranks;             // likewise: its place in the whole race's roster
+    std::vector<std::size_t> own_states;        // all of them, unless this is a shard
     double seconds = 0;
     bool holds_much_memory = false;
   };
@@ -60,8 +63,10 @@ class race {
 
   suites::conditions conditions();
   void discover();
+  void take_own_states();
   void check_selection(const std::vector<std::vector<std::string>>& unmatched) const;
   void run_lane(lane& current, results::side lead);
+  double threshold_for(const lane& current, const suites::suite_state& state) const;
   compare::state_tally tally_for(const lane& current, const suites::suite_state& state) const;
   void take_gpu();
   outcome try_round(lane& current, const std::vector<std::size_t>& states, results::side lead);
@@ -75,11 +80,12 @@ class race {
   race_settings m_settings;
   gpu_guard* m_guard;
   std::mt19937_64 m_random;
+  compare::shard_description m_part;              // a whole race is shard 1/1
   std::optional<results::gpu_description> m_gpu;  // once a round has needed it
   std::vector<std::string> m_notes;
   std::string m_unfinished;
   bool m_concluded = false;
-  std::size_t m_paired_states = 0;
+  std::size_t m_paired_states = 0;  // of the whole race, so that its shards share one error rate
   std::size_t m_round = 0;
   std::size_t m_redone_rounds = 0;
   double m_started = 0;

@@ -53,6 +53,17 @@ json side_json(const compare::side_description& side) {
   return object;
 }
 
+json shard_json(const compare::shard_description& shard) {
+  json object{{"index", shard.part.index}, {"count", shard.part.count}};
+  if (shard.states_digest.empty()) return object;
+  object["race_states"] = shard.race_states;
+  object["states_digest"] = shard.states_digest;
+  object["thresholds_digest"] = shard.thresholds_digest;
+  if (!shard.programs_digest.empty()) object["programs_digest"] = shard.programs_digest;
+  object["positions"] = shard.positions;
+  return object;
+}
+
 json measure_json(const compare::measure& metric) {
   return {{"metric", metric.name}, {"unit", metric.unit}, {"better", name(metric.better)}};
 }
@@ -172,6 +183,7 @@ std::string json_view(const compare::comparison& result) {
   if (const auto& [label, patterns] = result.acceptance; !label.empty() || !patterns.empty()) {
     head["acceptance"] = {{"label", text_or_null(label)}, {"patterns", patterns}};
   }
+  if (result.shard) head["shard"] = shard_json(*result.shard);
   head["hardware"] = hardware_json(result.hardware);
   head["started_at"] = result.started_at;
   head["command"] = result.command;

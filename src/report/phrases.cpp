@@ -50,7 +50,8 @@ std::string tally_phrase(const compare::comparison& result) {
     }
   }
   if (shared > 0) parts.push_back(formatted("{} failed on both sides", shared));
-  if (parts.empty()) return "no states";
+  if (parts.empty()) parts.emplace_back("no states");
+  if (result.shard) parts.back() += " in shard " + describe(result.shard->part);
   const auto quietly = std::ranges::count_if(result.states, moved_otherwise);
   return join(parts, ", ") + acceptance_phrase(result) +
          (quietly > 0 ? formatted("; another metric moved in {}", quietly) : "");

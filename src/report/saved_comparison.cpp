@@ -137,6 +137,18 @@ results::machine hardware_in(const json& object) {
   return hardware;
 }
 
+compare::shard_description shard_in(const json& object) {
+  compare::shard_description shard;
+  take(object, "index", shard.part.index);
+  take(object, "count", shard.part.count);
+  take(object, "race_states", shard.race_states);
+  take(object, "states_digest", shard.states_digest);
+  take(object, "thresholds_digest", shard.thresholds_digest);
+  take(object, "programs_digest", shard.programs_digest);
+  take(object, "positions", shard.positions);
+  return shard;
+}
+
 compare::comparison heading_in(const json& root) {
   compare::comparison result{
       .kind = named<compare::source>(root, "kind", compare::source::files, compare::source::race),
@@ -162,6 +174,7 @@ compare::comparison heading_in(const json& root) {
     take(pull, "url", raced.url);
     take(pull, "head", raced.head);
   }
+  if (const auto& shard = member(root, "shard"); !shard.is_null()) result.shard = shard_in(shard);
   take(member(root, "acceptance"), "label", result.acceptance.label);
   take(member(root, "acceptance"), "patterns", result.acceptance.patterns);
   take(root, "threshold", result.threshold);

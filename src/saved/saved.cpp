@@ -1,5 +1,6 @@
 #include "saved/saved.hpp"
 
+#include "compare/merge.hpp"
 #include "report/report.hpp"
 #include "results/lookup.hpp"
 #include "support/error.hpp"
@@ -122,5 +123,20 @@ std::variant<result_file, compare::comparison> open(fs::path path, const state_f
   } catch (const bad_input& error) {
     throw bad_input(formatted("{}: {}", path.string(), error.what()));
   }
+}
+
+compare::comparison merge_paths(const std::vector<std::string>& paths, const fs::path& report) {
+  std::vector<compare::comparison> shards;
+  for (const auto& path : paths) {
+    if (fs::is_directory(path) && !fs::exists(fs::path(path) / "comparison.json")) {
+      throw bad_input(path + " has no comparison.json; name each shard's own folder or file");
+    }
+    auto content = open(path, {}, formats::samples::leave, report);
+    auto* const shard = std::get_if<compare::comparison>(&content);
+    if (shard == nullptr) throw bad_input(path + " is one run, not a shard of a race");
+    shard->folder = path;
+    shards.push_back(std::move(*shard));
+  }
+  return compare::merge(std::move(shards));
 }
 }  // namespace photofinish::saved

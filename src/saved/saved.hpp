@@ -26,4 +26,8 @@ std::variant<results::result_file, compare::comparison> open(fs::path path,
                                                              const state_filter& filter,
                                                              formats::samples samples,
                                                              const fs::path& report);
+
+/// Each path is a shard's comparison or its results folder.
+/// @throws bad_input
+compare::comparison merge_paths(const std::vector<std::string>& paths, const fs::path& report);
 }  // namespace photofinish::saved
