@@ -26,9 +26,10 @@ USES = {
     "suites": ["protocol", "formats"],
     "race": ["suites", "compare", "nvml"],
     "ab": ["audit", "race", "report"],
+    "bisect": ["ab"],
     "setup": ["audit", "race"],
     "saved": ["formats", "report"],
-    "cli": ["ab", "saved", "setup"],
+    "cli": ["ab", "bisect", "saved", "setup"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 

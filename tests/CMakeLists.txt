@@ -21,6 +21,7 @@ photofinish_add_tests(cli exit_code_test.cpp)
 photofinish_add_tests(report report_test.cpp)
 photofinish_add_tests(suites skim_test.cpp)
 photofinish_add_tests(audit audit_test.cpp)
+photofinish_add_tests(bisect search_test.cpp)
 photofinish_add_tests(workspace workspace_test.cpp)
 set_source_files_properties(stats/simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 

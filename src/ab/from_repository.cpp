@@ -1,5 +1,6 @@
 #include "ab/contenders.hpp"
 #include "ab/suite_choice.hpp"
+#include "ab/suite_entry.hpp"
 #include "ab/vetting.hpp"
 
 #include <algorithm>
@@ -38,8 +39,8 @@ class commits final : public contenders {
       planned.targets = workspace::targets_of(chosen.suites);
     }
     for (const auto& suite : chosen.suites) {
-      auto& added = planned.suites.emplace_back(
-          m_past.estimate(entry_for(suite, folder), is_foreign ? nullptr : lister));
+      auto& added = planned.suites.emplace_back(m_past.estimate(
+          entry_for(suite, m_asked, m_builds, folder), is_foreign ? nullptr : lister));
       if (chosen.reasons.contains(suite.name)) added.reason = chosen.reasons.at(suite.name);
     }
     if (wants_model && is_foreign) {
@@ -65,31 +66,13 @@ class commits final : public contenders {
 
     std::vector<race::entry> entries;
     entries.reserve(chosen.suites.size());
-    for (const auto& suite : chosen.suites) entries.push_back(entry_for(suite, folder));
+    for (const auto& suite : chosen.suites)
+      entries.push_back(entry_for(suite, m_asked, m_builds, folder));
     vet(entries, chosen.suites, m_asked, m_change, m_builds, result);
     return entries;
   }
 
  private:
-  race::entry entry_for(const suite_config& suite, results_folder& folder) const {
-    const suites::suite_spec spec{
-        .name = suite.name,
-        .is_command = !suite.command.empty(),
-        .may_use_gpu = suite.gpu,
-        .skims = m_asked.skims() && suite.skim.empty() ? suites::skimming::always
-                                                       : suites::skimming::never,
-        .programs = {.base = m_builds.of(side::base).command_for(suite),
-                     .target = m_builds.of(side::target).command_for(suite)}};
-    const bool skims = m_asked.skims() && !suite.skim.empty();
-    const auto& arguments = skims ? suite.skim : m_asked.selection;
-    auto entry = make_entry(spec, spec.is_command ? std::vector<std::string>{} : arguments, folder);
-    entry.description.skimmed = skims && !spec.is_command;
-    entry.threshold_for = [rules = suite.thresholds](const std::string& benchmark) {
-      return rules.find(benchmark);
-    };
-    return entry;
-  }
-
   request m_asked;
   repo::repository m_user;
   workspace::cache m_cache;
@@ -98,6 +81,26 @@ class commits final : public contenders {
   past_durations m_past;
 };
 }  // namespace
+
+race::entry entry_for(const suite_config& suite, const request& asked, const builds& places,
+                      results_folder& folder) {
+  const suites::suite_spec spec{.name = suite.name,
+                                .is_command = !suite.command.empty(),
+                                .may_use_gpu = suite.gpu,
+                                .skims = asked.skims() && suite.skim.empty()
+                                             ? suites::skimming::always
+                                             : suites::skimming::never,
+                                .programs = {.base = places.of(side::base).command_for(suite),
+                                             .target = places.of(side::target).command_for(suite)}};
+  const bool skims = asked.skims() && !suite.skim.empty();
+  const auto& arguments = skims ? suite.skim : asked.selection;
+  auto entry = make_entry(spec, spec.is_command ? std::vector<std::string>{} : arguments, folder);
+  entry.description.skimmed = skims && !spec.is_command;
+  entry.threshold_for = [rules = suite.thresholds](const std::string& benchmark) {
+    return rules.find(benchmark);
+  };
+  return entry;
+}
 
 std::unique_ptr<contenders> contenders::from_repository(const request& asked, bool against_itself) {
   return std::make_unique<commits>(asked, against_itself);

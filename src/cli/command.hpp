@@ -46,6 +46,7 @@ struct subcommand {
 };
 
 subcommand ab_command();
+subcommand bisect_command();
 subcommand calibrate_command();
 subcommand clean_command();
 subcommand comment_command();

@@ -1,5 +1,6 @@
 #include "cli/output.hpp"
 
+#include "bisect/bisect.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -95,6 +96,10 @@ void print(const compare::comparison& result, const output_options& options) {
 }
 
 void print(const compare::calibration& result, const output_options& options) {
+  deliver(basic_view(result, options), options);
+}
+
+void print(const bisect::bisection& result, const output_options& options) {
   deliver(basic_view(result, options), options);
 }
 

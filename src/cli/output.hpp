@@ -7,6 +7,10 @@
 #include <memory>
 #include <optional>
 
+namespace photofinish::bisect {
+struct bisection;
+}
+
 /// Where a command's report goes, and in which form.
 namespace photofinish::cli {
 enum class output_format { text, markdown, json, csv, html };
@@ -29,6 +33,7 @@ std::vector<flag> output_flags(const std::shared_ptr<output_options>& options, o
 
 void print(const compare::comparison& result, const output_options& options);
 void print(const compare::calibration& result, const output_options& options);
+void print(const bisect::bisection& result, const output_options& options);
 /// @throws bad_input for CSV and HTML.
 void print(const ab::plan& planned, const output_options& options);
 /// @throws bad_input for HTML.

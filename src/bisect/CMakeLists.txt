@@ -1,0 +1,1 @@
+photofinish_add_module(bisect USES ab SOURCES ancestry.cpp bisect.cpp search.cpp track.cpp views.cpp)
