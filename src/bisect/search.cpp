@@ -51,7 +51,14 @@ std::optional<std::size_t> next_to_try(const findings& known) {
     first_partly = std::min(first_partly, at);
     last_partly = at;
   }
-  // The middle of the longest untried run, since a broken commit's neighbours are often broken too.
+  std::size_t tried = 0;
+  for (auto at = first + 1; at < last; ++at) tried += known[at] ? 1 : 0;
+  // One commit that tells nothing is simply stepped around.
+  if (tried == 1 && first_partly == last && last - first > 2) {
+    const auto half = (first + last) / 2;
+    return known[half] ? half + 1 : half;
+  }
+  // Several are likely a broken stretch, so take the middle of the longest untried run.
   std::optional<std::size_t> middle;
   std::size_t longest = 0;
   std::size_t run = 0;

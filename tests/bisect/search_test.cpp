@@ -38,6 +38,18 @@ TEST(search, finds_any_culprit_in_the_fewest_steps) {
   }
 }
 
+TEST(search, one_skipped_commit_costs_two_steps_at_most) {
+  for (std::size_t culprit = 1; culprit <= 32; ++culprit) {
+    for (std::size_t broken = 1; broken < 32; ++broken) {
+      const auto found = search(32, [&](std::size_t at) {
+        if (at == broken) return finding::skipped;
+        return at < culprit ? finding::unchanged : finding::changed;
+      });
+      EXPECT_LE(found.steps, 7U) << culprit << " " << broken;
+    }
+  }
+}
+
 TEST(search, brackets_a_gradual_change_as_closely_as_skipped_commits_allow) {
   for (unsigned seed = 0; seed < 500; ++seed) {
     std::mt19937 random(seed);
