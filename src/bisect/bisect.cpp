@@ -56,6 +56,7 @@ class bisector {
     // Afresh, since the largest of many changes is likely to be overstated.
     const auto again = take_step(purpose::ends, commits.front(), commits.back(), {}, &state);
     if (again.finding != finding::changed) {
+      m_result->was_cut_short = true;
       m_result->reason = formatted("{} changed at the ends, but not when it was raced alone. {}",
                                    describe(state.id),
                                    again.reason.empty() ? "See " + again.folder : again.reason);
@@ -124,13 +125,11 @@ class bisector {
   }
 
   void explain_likeness(const comparison& ends) {
-    const bool is_clear = ends.unfinished.empty() && ends.count(compare::status::same) > 0;
-    const bool breaks = ends.verdict() == compare::verdict::regression;
-    m_result->verdict = is_clear ? compare::verdict::unchanged : compare::verdict::unresolved;
-    if (breaks) m_result->verdict = compare::verdict::regression;
-    m_result->notes = ends.notes;
+    m_result->verdict = ends.verdict();
+    m_result->was_cut_short = !ends.unfinished.empty();
+    std::ranges::copy(ends.notes, std::back_inserter(m_result->notes));
     auto cause = ends.unfinished;
-    if (!ends.states.empty() && (breaks || !is_clear)) {
+    if (!ends.states.empty() && ends.verdict() != compare::verdict::unchanged) {
       const auto& state = *ends.by_importance().front();
       if (!state.reason.empty()) cause = describe(state.id) + ": " + state.reason;
     }
@@ -262,24 +261,23 @@ class bisector {
   bisection* m_result;
 };
 
-void check_saved(request& asked) {
-  const auto& saved = *asked.from;
+void take_ends_from(const comparison& saved, ab::request& racing) {
   if (most_changed(saved) == nullptr) {
     throw bad_input("--from: no state of that comparison is slower or faster");
   }
-  if (!asked.racing.base.empty()) return;
+  if (!racing.base.empty()) return;
   const auto& [base, target] = saved.sides;
   if (base.sha.empty() || target.sha.empty() || !target.uncommitted_hash.empty()) {
     throw bad_input("--from: that comparison is not of two commits, so name GOOD and BAD too");
   }
-  asked.racing.base = base.sha;
-  asked.racing.target = target.sha;
+  racing.base = base.sha;
+  racing.target = target.sha;
 }
 }  // namespace
 
 bisection run(request asked) {
   const double started = now();
-  if (asked.from) check_saved(asked);
+  if (asked.from) take_ends_from(*asked.from, asked.racing);
   const repo::repository user(fs::current_path());
   const auto& racing = asked.racing;
   bisection result{

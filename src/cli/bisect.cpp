@@ -35,8 +35,7 @@ exit_code run(bisect::request asked, const race_options& options) {
   const auto result = bisect::run(std::move(asked));
   print(result, options.output);
   if (result.verdict == compare::verdict::regression) return exit_code::regression;
-  const bool is_finished = result.verdict != compare::verdict::unresolved && !result.was_cut_short;
-  return is_finished ? exit_code::fine : exit_code::could_not_finish;
+  return result.was_cut_short ? exit_code::could_not_finish : exit_code::fine;
 }
 }  // namespace
 

@@ -131,6 +131,13 @@ def test_a_noisy_step_is_raced_again_and_then_decides_nothing():
     assert report["culprit"]["sha"] == shas[4]
 
 
+def test_a_change_at_the_ends_that_does_not_repeat_is_not_followed():
+    shas = history(1000, 1000, "(run < 8 ? 1100 : 1000)")
+    code, report = bisect(shas[0], shas[-1], "-b", "copy", "-a", "size=1")
+    assert (code, report["verdict"], len(report["steps"])) == (3, "unresolved", 1)
+    assert "not when it was raced alone" in report["reason"]
+
+
 def test_a_step_that_was_misjudged_is_caught_by_the_race_against_its_parent():
     shas = history(1000, 1000, "(run < 8 ? 1100 : 1000)", 1100, 1100)
     _, report = bisect(shas[0], shas[-1])
