@@ -1,4 +1,4 @@
-# Every library here is used as headers only, so what we build needs none of them to run.
+# Every library here is used as headers only, or linked statically, so what we build needs none of them to run.
 find_package(Threads REQUIRED)
 
 # Sets PHOTOFINISH_<package>_HEADERS. A subproject fetches a library that it cannot find, and takes
@@ -31,6 +31,8 @@ if(PHOTOFINISH_BUILD_PROGRAM)
   find_path(PHOTOFINISH_BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
   find_path(PHOTOFINISH_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
   find_path(PHOTOFINISH_RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+  find_path(PHOTOFINISH_SQLITE_INCLUDE_DIR sqlite3.h REQUIRED)
+  find_library(PHOTOFINISH_SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
 endif()
 
 set(PHOTOFINISH_HAS_HARNESS OFF)

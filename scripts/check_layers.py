@@ -29,7 +29,8 @@ USES = {
     "bisect": ["ab"],
     "setup": ["audit", "race"],
     "saved": ["formats", "report"],
-    "cli": ["ab", "bisect", "saved", "setup"],
+    "store": ["repo", "saved"],
+    "cli": ["ab", "bisect", "saved", "setup", "store"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 

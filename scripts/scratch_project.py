@@ -58,6 +58,7 @@ class ScratchProject:
                 **os.environ,
                 "CMAKE_PREFIX_PATH": str(self.harness or self.prefix),
                 "PHOTOFINISH_CACHE_DIR": str(self.folder / "cache"),
+                "PHOTOFINISH_HISTORY": "off",
             },
             capture_output=quiet,
             text=True,

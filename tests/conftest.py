@@ -26,6 +26,8 @@ def _own_folder(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(folder)
     monkeypatch.setenv("PHOTOFINISH_CACHE_DIR", str(tmp_path / "a cache's $place"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "the user's $data"))
+    monkeypatch.delenv("PHOTOFINISH_HISTORY", raising=False)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
     for role in ("AUTHOR", "COMMITTER"):

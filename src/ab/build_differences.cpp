@@ -88,6 +88,7 @@ void compare_builds(const request& asked, const change& raced, const builds& pla
                     compare::comparison& result) {
   const auto base = side_of(side::base, raced, places);
   const auto target = side_of(side::target, raced, places);
+  result.toolkit = audit::cuda_compiler(target);
   auto all = audit::configured_differences(base, target);
   for (const auto& [old, fresh] : binaries) {
     add_unless_known(all, audit::embedded_differences(old, fresh));

@@ -120,6 +120,10 @@ std::string difference::describe() const {
   return formatted("{}: {} on base, {} on the target", setting, listed(base), listed(target));
 }
 
+std::string cuda_compiler(const built_side& side) {
+  return listed(cmake_build(side).compiler("CUDA"));
+}
+
 word_set common_flags(const built_side& side) {
   const cmake_build build(side);
   word_set flags;

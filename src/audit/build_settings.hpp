@@ -49,6 +49,9 @@ std::vector<difference> compiled_differences(const built_side& base, const built
 /// The compilers and GPU architectures that two ELF files own to.
 std::vector<difference> embedded_differences(const fs::path& base, const fs::path& target);
 
+/// "NVIDIA 12.8.93". Empty unless it is a CMake build that compiles CUDA.
+std::string cuda_compiler(const built_side& side);
+
 /// The flags that CMake gives every file of that build.
 word_set common_flags(const built_side& side);
 }  // namespace photofinish::audit

@@ -2,6 +2,7 @@
 #include "cli/build_flags.hpp"
 #include "cli/confirmation.hpp"
 #include "cli/pull_request_flags.hpp"
+#include "store/history.hpp"
 #include "support/wait.hpp"
 
 namespace photofinish::cli {
@@ -9,6 +10,7 @@ namespace {
 struct plan_options {
   bool dry_run = false;
   bool yes = false;
+  std::string history;
 };
 
 compare::shard shard_in(const std::string& text) {
@@ -36,6 +38,7 @@ exit_code run(const race_options& options, const pull_request_options& for_pull_
   const bool asks = !planning.yes && !asked.executables && someone_can_answer();
   const auto result = ab::run(asked, asks ? confirm : ab::confirmation{});
   if (!result) throw cannot_finish("the plan was declined, so nothing was built or raced");
+  store::record(*result, planning.history);
   return deliver(*result, options.output, for_pull_request);
 }
 }  // namespace
@@ -68,6 +71,11 @@ subcommand ab_command() {
        .help = "Print the plan and how long it should take. Build and race nothing.",
        .apply = [planning](const auto&) { planning->dry_run = true; },
        .values = 0},
+      {.names = "--history",
+       .value_name = "FILE|off",
+       .help = "Where to record the race (default: $PHOTOFINISH_HISTORY, or this repository's own "
+               "history).",
+       .apply = [planning](const auto& given) { planning->history = given[0]; }},
       {.names = "-y,--yes",
        .help = "On a terminal, do not ask before starting.",
        .apply = [planning](const auto&) { planning->yes = true; },

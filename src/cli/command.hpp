@@ -52,6 +52,7 @@ subcommand clean_command();
 subcommand comment_command();
 subcommand compare_command(const std::string& command_line);
 subcommand doctor_command();
+subcommand history_command();
 subcommand init_command();
 subcommand merge_command();
 subcommand show_command();

@@ -19,8 +19,8 @@ exit_code run(int argc, char** argv) {
     std::vector<std::string> words{"photofinish"};
     words.insert(words.end(), argv + std::min(argc, 1), argv + argc);
     return parse_and_run({ab_command(), compare_command(shell_line(words)), show_command(),
-                          merge_command(), comment_command(), bisect_command(), calibrate_command(),
-                          init_command(), doctor_command(), clean_command()},
+                          merge_command(), comment_command(), bisect_command(), history_command(),
+                          calibrate_command(), init_command(), doctor_command(), clean_command()},
                          argc, argv);
   } catch (const bad_input& error) {
     return fail(error, exit_code::bad_input);

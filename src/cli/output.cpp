@@ -1,6 +1,7 @@
 #include "cli/output.hpp"
 
 #include "bisect/bisect.hpp"
+#include "store/views.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -110,6 +111,21 @@ void print(const ab::plan& planned, const output_options& options) {
 void print(const results::result_file& run, const output_options& options) {
   if (options.format() == csv) std::ranges::for_each(run.warnings, progress::warn);
   deliver(options.format() == csv ? report::csv_view(run) : basic_view(run, options), options);
+}
+
+void print(const store::trends& shown, const output_options& options) {
+  switch (options.format()) {
+    case text:
+      return deliver(store::terminal_view(shown, screen_for(options), options.listing), options);
+    case markdown:
+      return deliver(store::markdown_view(shown, options.listing), options);
+    case json:
+      return deliver(store::json_view(shown), options);
+    case html:
+      return deliver(store::html_view(shown), options);
+    case csv:
+      throw bad_input("a history is shown as text, markdown, json or html");
+  }
 }
 
 exit_code exit_code_of(const compare::comparison& result, bool report_only) {

@@ -3,6 +3,7 @@
 #include "ab/plan.hpp"
 #include "cli/command.hpp"
 #include "report/report.hpp"
+#include "store/trend.hpp"
 
 #include <memory>
 #include <optional>
@@ -38,6 +39,8 @@ void print(const bisect::bisection& result, const output_options& options);
 void print(const ab::plan& planned, const output_options& options);
 /// @throws bad_input for HTML.
 void print(const results::result_file& run, const output_options& options);
+/// @throws bad_input for CSV.
+void print(const store::trends& shown, const output_options& options);
 
 /// Also says why it did not finish, if it did not. With `report_only`, no finding is a failure,
 /// but a race that could not be run still is.

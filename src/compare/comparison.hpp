@@ -160,6 +160,7 @@ struct comparison {
   compare::acceptance acceptance;
   std::optional<shard_description> shard;  // if this is only a part of the race
   results::machine hardware;
+  std::string toolkit;  // the target's CUDA compiler, as in "NVIDIA 12.8.93", if that is known
   std::vector<suite_description> suites;
   std::vector<state_comparison> states;
   std::vector<std::string> warnings;  // what may make the verdicts meaningless

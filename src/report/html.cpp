@@ -4,14 +4,17 @@
 
 namespace photofinish::report {
 namespace {
-constexpr std::string_view page =
+constexpr std::string_view report_page =
 #include "html_page.inc"
     ;
-constexpr std::string_view data_marker = "{comparison}";
 }  // namespace
 
 std::string html_view(const compare::comparison& result) {
-  const auto data = json_view(result);
+  return page_with_data(report_page, "{comparison}", json_view(result));
+}
+
+std::string page_with_data(std::string_view page, std::string_view data_marker,
+                           const std::string& data) {
   const auto marker = page.find(data_marker);
   std::string text;
   text.reserve(page.size() + data.size());

@@ -185,6 +185,7 @@ std::string json_view(const compare::comparison& result) {
   }
   if (result.shard) head["shard"] = shard_json(*result.shard);
   head["hardware"] = hardware_json(result.hardware);
+  if (!result.toolkit.empty()) head["toolkit"] = result.toolkit;
   head["started_at"] = result.started_at;
   head["command"] = result.command;
   head["seed"] = result.seed;

@@ -25,6 +25,9 @@ std::string json_view(const compare::comparison& result);
 std::string csv_view(const compare::comparison& result);
 /// One page that needs no other file and no network.
 std::string html_view(const compare::comparison& result);
+/// `page` with JSON in place of a marker that stands in a script element.
+std::string page_with_data(std::string_view page, std::string_view data_marker,
+                           const std::string& data);
 
 /// The reverse of `json_view`, for a file of any release.
 /// @throws bad_input naming the place, but not the file.

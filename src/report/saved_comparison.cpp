@@ -181,6 +181,7 @@ compare::comparison heading_in(const json& root) {
   result.method = compare::race_method(result.threshold);
   take(root, "method", result.method);
   take(root, "unfinished", result.unfinished);
+  take(root, "toolkit", result.toolkit);
   take(root, "started_at", result.started_at);
   take(root, "command", result.command);
   take(root, "seed", result.seed);

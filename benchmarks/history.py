@@ -1,0 +1,119 @@
+"""Times `photofinish history` on 1,000 generated races of 1,000 states. Needs no GPU."""
+
+import argparse
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.goals import report
+
+RACES = STATES = 1000
+COMMITS_BETWEEN_RACES = 30
+
+
+def make_repository(folder: Path) -> list[str]:
+    """The commits to race, oldest first."""
+    subprocess.run(["git", "init", "--quiet", "--initial-branch=main", folder], check=True)
+    commits = "".join(
+        f"commit refs/heads/main\ncommitter test <test@example.invalid> {n} +0000\ndata 0\n"
+        for n in range(1, RACES * COMMITS_BETWEEN_RACES + 2)
+    )
+    subprocess.run(
+        ["git", "fast-import", "--quiet"], input=commits.encode(), cwd=folder, check=True
+    )
+    listing = subprocess.check_output(["git", "rev-list", "--reverse", "main"], cwd=folder)
+    return listing.decode().split()[::COMMITS_BETWEEN_RACES]
+
+
+def write_races(folder: Path, commits: list[str]) -> None:
+    chance = random.Random(1)
+    times = [10 ** chance.uniform(-5, -2) for _ in range(STATES)]
+    for night in range(RACES):
+        states = []
+        for n, before in enumerate(times):
+            delta = chance.choice([0.05, -0.04]) if chance.random() < 0.003 else 0
+            times[n] *= 1 + delta
+            drift = chance.gauss(1, 0.005)
+            states.append(
+                {
+                    "suite": "suite",
+                    "benchmark": f"kernel_{n // 10}",
+                    "axes": {"items": str(2 ** (12 + n % 10))},
+                    "metric": "gpu_time",
+                    "base": before * drift,
+                    "target": times[n] * drift,
+                    "delta": delta,
+                    "interval": [delta - 0.002, delta + 0.002],
+                    "threshold": 0.01,
+                    "status": "slower" if delta > 0 else "faster" if delta < 0 else "same",
+                }
+            )
+        race = {
+            "schema": "photofinish.comparison/1",
+            "verdict": "unchanged",
+            "base": {"sha": commits[night]},
+            "target": {"sha": commits[night + 1]},
+            "hardware": {"gpu": {"name": "Generated GPU", "driver_version": "1.0"}},
+            "started_at": f"{(datetime(2030, 1, 1) + timedelta(days=night)).isoformat()}Z",
+            "states": states,
+        }
+        (folder / str(night)).mkdir(parents=True)
+        (folder / f"{night}/comparison.json").write_text(json.dumps(race))
+
+
+def seconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def time_page(page: Path, profile: Path) -> bool:
+    driver = import_module("tests.browser")
+    if not driver.CHROMIUM:
+        print("The page was NOT measured: there is no Chromium.")
+        return True
+    with driver.chromium(profile) as browser:
+
+        def painted(action: Callable[[], object]) -> float:
+            return seconds(action) + seconds(browser.wait_for_paint)
+
+        opening = painted(lambda: browser.open(page))
+        slowest = max(
+            painted(lambda: browser.click("#next")),
+            painted(lambda: browser.fill("#search", "kernel_77")),
+            painted(lambda: browser.click("#row-3")),
+        )
+        works = "kernel_77" in browser.text("#name") and not browser.errors
+    met = report("The page opens", f"{opening:.2f} s", "under 5 s", opening < 5 and works)
+    return report("Paging, filtering, choosing", f"{slowest:.2f} s", "under 1 s", slowest < 1) & met
+
+
+def measure(program: Path, folder: Path) -> bool:
+    file, page, repository = folder / "history.sqlite", folder / "page.html", folder / "repository"
+    write_races(folder / "races", make_repository(repository))
+
+    def history(*arguments: str | Path) -> float:
+        command = [program, "history", "--history", file, *arguments]
+        return seconds(lambda: subprocess.check_output(command, cwd=repository))
+
+    print(f"Import: {history('--import', folder / 'races'):.1f} s, {file.stat().st_size >> 20} MiB")
+    print(f"Every state, as HTML: {history('-o', page):.1f} s, {page.stat().st_size >> 20} MiB")
+    one = statistics.median(history("-b", "kernel_77", "-a", "items=4096") for _ in range(5))
+    met = report("One state's trend", f"{one:.2f} s", "under 1 s", one < 1)
+    return time_page(page, folder / "profile") & met
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--prefix", type=Path, required=True)
+    photofinish = parser.parse_args().prefix.resolve() / "bin/photofinish"
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(0 if measure(photofinish, Path(scratch)) else 1)

@@ -1,0 +1,202 @@
+#include "store/history.hpp"
+
+#include "repo/git.hpp"
+#include "saved/saved.hpp"
+#include "store/history_file.hpp"
+#include "store/views.hpp"
+#include "support/keeper.hpp"
+#include "support/progress.hpp"
+#include "support/text.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <set>
+
+namespace photofinish::store {
+namespace {
+using access = history_file::access;
+constexpr const char* turned_off = "off";
+
+std::string choice_or_variable(const std::string& choice) {
+  return choice.empty() ? environment_variable("PHOTOFINISH_HISTORY") : choice;
+}
+
+/// FNV-1a, since std::hash may differ between releases.
+std::uint64_t lasting_hash(const std::string& text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
+  return hash;
+}
+
+/// A clone's worktrees share it.
+fs::path usual_file() {
+  const auto common = repo::git{.directory = "."}.attempt({"rev-parse", "--git-common-dir"});
+  if (!common) throw bad_input("this is no git repository, so name a file with --history");
+  fs::path data = environment_variable("XDG_DATA_HOME");
+  if (data.empty()) {
+    const fs::path home = environment_variable("HOME");
+    if (home.empty()) throw bad_input("HOME is not set, so name a file with --history");
+    data = home / ".local/share";
+  }
+  const auto clone = fs::canonical(*common);
+  return data / "photofinish/history" /
+         formatted("{}-{:016x}.sqlite", file_name_for(clone.parent_path().filename().string()),
+                   lasting_hash(clone.string()));
+}
+
+/// Empty if it belongs in a history.
+std::string objection_to(const compare::comparison& race) {
+  if (race.kind != compare::source::race) return "it compares saved files, and is no race";
+  if (race.shard) return "it is one shard of a race; import the merged race";
+  if (!race.unfinished.empty() && !race.lacks_only_confirmation()) return "it did not finish";
+  return "";
+}
+
+std::size_t write(batch& races, const fs::path& file) {
+  fs::create_directories(fs::absolute(file).parent_path());
+  history_file history(file, access::write);
+  const auto added = history.add(races);
+  history.commit();
+  return added;
+}
+
+std::vector<fs::path> comparisons_at(const fs::path& path) {
+  if (!fs::is_directory(path)) return {path};
+  std::vector<fs::path> found;
+  for (const auto& entry : fs::recursive_directory_iterator(path)) {
+    if (entry.path().filename() == "comparison.json") found.push_back(entry.path());
+  }
+  if (found.empty()) throw bad_input("there is no comparison.json in or under " + path.string());
+  std::ranges::sort(found);
+  return found;
+}
+
+void keep_matching(std::vector<state_record>& states, const saved::state_filter& filter) {
+  results::result_file names;
+  for (const auto& state : states) names.states.push_back({.id = state.name});
+  filter.apply({&names});
+  std::set<results::state_id> kept;
+  for (const auto& state : names.states) kept.insert(state.id);
+  std::erase_if(states, [&](const auto& state) { return !kept.contains(state.name); });
+}
+
+trends trends_in(history_file& history, const std::vector<race_record>& races,
+                 const std::vector<state_record>& states) {
+  const auto line = timeline_of(races);
+  trends found{.revisions = line.revisions};
+  std::map<row_id, std::vector<trend>*> series_of_race;
+  for (const auto& race : races) series_of_race[race.id] = &found.series[race.platform];
+  for (const auto& state : states) {
+    std::map<std::vector<trend>*, std::vector<result_record>> by_series;
+    for (const auto& result : history.results_of(state.id)) {
+      by_series[series_of_race.at(result.race)].push_back(result);
+    }
+    for (const auto& [series, results] : by_series) {
+      auto made = trend_of(state, results, line);
+      if (!made.points.empty() || !made.steps.empty()) series->push_back(std::move(made));
+    }
+  }
+  std::erase_if(found.series, [](const auto& series) { return series.second.empty(); });
+  return found;
+}
+
+void post(const std::string& message, const std::string& shell_command) {
+  const descriptor input(::memfd_create("alert", MFD_CLOEXEC));
+  write_all(input.get(), message, "the alert");
+  ::lseek(input.get(), 0, SEEK_SET);
+  const auto script = formatted("exec <&{}\n{}", keeper::inherited_descriptor, shell_command);
+  const auto status =
+      child_process({.arguments = shell_arguments(script)},
+                    {.output = STDOUT_FILENO, .errors = STDERR_FILENO, .inherited = input.get()})
+          .wait();
+  if (status.succeeded()) return;
+  throw cannot_finish(formatted("the command of --announce {}. The alert is kept for the next time",
+                                status.describe()));
+}
+}  // namespace
+
+fs::path chosen_file(const std::string& choice) {
+  const auto chosen = choice_or_variable(choice);
+  if (chosen == turned_off) throw bad_input("the history is off; name a file with --history");
+  return chosen.empty() ? usual_file() : fs::path(chosen);
+}
+
+void record(const compare::comparison& race, const std::string& choice) {
+  const auto chosen = choice_or_variable(choice);
+  const bool has_a_file = !chosen.empty() || !race.sides.target.sha.empty();
+  if (chosen == turned_off || !has_a_file || !objection_to(race).empty()) return;
+  try {
+    batch one;
+    one.add(race);
+    write(one, chosen_file(chosen));
+  } catch (const std::exception& error) {
+    progress::warn(formatted("the race was not recorded in the history: {}", error.what()));
+  }
+}
+
+std::string import_races(const std::vector<std::string>& paths, const fs::path& file) {
+  batch races;
+  std::size_t left_out = 0;
+  for (const auto& path : paths) {
+    for (const auto& found : comparisons_at(path)) {
+      const auto content = saved::open(found, {}, formats::samples::leave, {});
+      const auto* race = std::get_if<compare::comparison>(&content);
+      if (race == nullptr) throw bad_input(found.string() + " is a run, not a saved comparison");
+      if (const auto objection = objection_to(*race); !objection.empty()) {
+        progress::warn(formatted("{} is left out: {}", found.string(), objection));
+        ++left_out;
+      } else {
+        races.add(*race);
+      }
+    }
+  }
+  if (races.size() == 0) throw bad_input("there is no finished race to import");
+  const auto added = write(races, file);
+  return formatted("Imported {} into {}; {} already there, {} left out.", counted(added, "race"),
+                   file.string(), races.size() - added, left_out);
+}
+
+trends read_trends(const fs::path& file, const saved::state_filter& filter) {
+  const auto nothing = formatted(
+      "there is no race in {} yet. `photofinish ab` records its races, and --import "
+      "adds saved ones",
+      file.string());
+  if (!fs::exists(file)) throw bad_input(nothing);
+  history_file history(file, access::read);
+  auto states = history.states();
+  if (states.empty()) throw bad_input(nothing);
+  keep_matching(states, filter);
+  return trends_in(history, history.races(), states);
+}
+
+std::string last_raced(const fs::path& file) {
+  return fs::exists(file) ? last_raced_commit(history_file(file, access::read).races()) : "";
+}
+
+std::string announce(const fs::path& file, const std::string& shell_command) {
+  if (!fs::exists(file)) throw bad_input("there is no history " + file.string());
+  // The lock is held until the post is made, so that two processes cannot both make it.
+  history_file history(file, access::write);
+  // Unlike times, paired changes carry over to a new driver or toolkit, and are no news there.
+  auto races = history.races();
+  for (auto& race : races) race.platform = {.gpu = race.platform.gpu, .cpu = race.platform.cpu};
+
+  auto news = trends_in(history, races, history.states());
+  std::size_t count = 0;
+  for (auto& series : news.series) {
+    for (auto& one : series.second) {
+      std::erase_if(one.steps, [&](const step& found) {
+        const auto& at = news.revisions[found.revision];
+        return !found.is_regression() || !at.is_commit() ||
+               !history.mark_announced(series.first.processor(), one.state.id, at.side.sha);
+      });
+      count += one.steps.size();
+    }
+  }
+  if (count == 0) return "No new regression.";
+  post(alert_view(news), shell_command);
+  history.commit();
+  return formatted("Announced {}.", counted(count, "regression"));
+}
+}  // namespace photofinish::store

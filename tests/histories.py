@@ -1,0 +1,81 @@
+"""Saved races with chosen times, and the history command."""
+
+import itertools
+import json
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from helpers import PHOTOFINISH, run
+
+GPU = {"name": "GPU A", "driver_version": "570.1", "cuda_version": "12.8"}
+_hours = itertools.count()
+
+
+def state(name, base, target, **more):
+    """Judged at a threshold of 1%, from times in milliseconds."""
+    delta = target / base - 1
+    return {
+        "suite": "suite",
+        "benchmark": name,
+        "axes": {"n": "1"},
+        "device": 0,
+        "metric": "gpu_time",
+        "base": base / 1000,
+        "target": target / 1000,
+        "delta": delta,
+        "interval": [delta - 0.001, delta + 0.001],
+        "threshold": 0.01,
+        "status": "same" if abs(delta) < 0.01 else "slower" if delta > 0 else "faster",
+    } | more
+
+
+def saved_race(base, target, *states, **more):
+    """Each is an hour later than the last."""
+    hour = next(_hours)
+    path = Path(f"../races/{hour}/comparison.json")
+    path.parent.mkdir(parents=True)
+    race = {
+        "schema": "photofinish.comparison/1",
+        "verdict": "unchanged",
+        "base": {"label": "base", "sha": base},
+        "target": {"label": "HEAD", "sha": target},
+        "hardware": {"gpu": GPU},
+        "started_at": f"{(datetime(2030, 1, 1) + timedelta(hours=hour)).isoformat()}Z",
+        "states": states,
+    }
+    path.write_text(json.dumps(race | more))
+    return path
+
+
+def history(*arguments, code=0):
+    result = run(PHOTOFINISH, "history", *arguments)
+    assert result.returncode == code, result.stderr
+    return result
+
+
+def add_race(*arguments, **more):
+    history("--import", saved_race(*arguments, **more))
+
+
+def trends(*arguments):
+    return json.loads(history("--format", "json", *arguments).stdout)
+
+
+def steps(*arguments):
+    """Of the only state: each one's commit, and its change in percent or its failure."""
+    shown = trends(*arguments)
+    (series,) = shown["series"]
+    (only,) = series["states"]
+    return [
+        (
+            shown["revisions"][step["revision"]]["sha"],
+            step["status"] if step["delta"] is None else round(step["delta"] * 100, 1),
+        )
+        for step in only["steps"]
+    ]
+
+
+def alerts():
+    """The lines that are announced now."""
+    posted = history("--announce", "cat").stdout
+    return [line for line in posted.splitlines() if line.startswith("- ")]
