@@ -15,7 +15,7 @@ USES = {
     "results": ["support"],
     "protocol": ["results"],
     "nvml": ["results"],
-    "device": ["support", "cuda"],
+    "device": ["results", "cuda"],
     "harness": ["device", "nvbench", "nvml", "protocol", "stats"],
     "formats": ["results", "stats"],
     "compare": ["results", "stats"],

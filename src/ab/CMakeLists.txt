@@ -9,6 +9,7 @@ photofinish_add_module(ab USES audit race report SOURCES
   contenders.cpp
   current_programs.cpp
   estimates.cpp
+  explain.cpp
   from_repository.cpp
   plan.cpp
   glob_suites.cpp

@@ -1,6 +1,7 @@
 #include "ab/ab.hpp"
 
 #include "ab/contenders.hpp"
+#include "ab/explain.hpp"
 #include "race/host.hpp"
 #include "support/format.hpp"
 #include "support/progress.hpp"
@@ -31,6 +32,7 @@ std::string repeating_command(const request& asked, const compare::comparison& r
   const auto& settings = asked.race;
   if (asked.full) add({"--full"});
   if (asked.all_suites) add({"--all-suites"});
+  if (asked.explain) add({"--explain"});
   if (settings.in_turn) add({"--in-turn"});
   if (asked.gpu.allow_busy) add({"--allow-busy-gpu"});
   if (asked.gpu.index) add({"--gpu", std::to_string(*asked.gpu.index)});
@@ -124,6 +126,10 @@ std::optional<compare::comparison> run(const request& asked, const confirmation&
     race::race contest(sides->build(folder, heading), asked.race, guard);
     auto result = race_and_save(contest, heading, folder);
     if (result.unfinished.empty() && !asked.race.shard) sides->remember(contest);
+    if (asked.explain) {
+      explain_changes(result, contest, asked.race, guard);
+      folder.save(result, &contest);
+    }
     return result;
   } catch (const cannot_finish& error) {
     heading.unfinished = error.what();

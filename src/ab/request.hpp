@@ -21,6 +21,7 @@ struct request {
   bool full = false;
   std::vector<std::string> accepted;  // patterns of the benchmarks and suites that may be slower
   bool all_suites = false;
+  bool explain = false;
   std::string output_folder;
 
   build_request build;

@@ -67,6 +67,11 @@ subcommand ab_command() {
        .value_name = "K/N",
        .help = "Race only the K-th of N parts of the states, from 1. `merge` joins the parts.",
        .apply = [options](const auto& given) { options->request.race.shard = shard_in(given[0]); }},
+      {.names = "--explain",
+       .help = "After the race, trace the 10 most changed GPU states, and say what differs in "
+               "their launches, grids, registers and memory.",
+       .apply = [options](const auto&) { options->request.explain = true; },
+       .values = 0},
       {.names = "--dry-run",
        .help = "Print the plan and how long it should take. Build and race nothing.",
        .apply = [planning](const auto&) { planning->dry_run = true; },

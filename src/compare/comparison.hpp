@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compare/explanation.hpp"
 #include "compare/shard.hpp"
 #include "results/result_file.hpp"
 #include "results/sides.hpp"
@@ -94,6 +95,7 @@ struct state_comparison {
   /// It may well be a regression, but the race could not tell.
   bool leaves_race_unfinished = false;
   std::optional<accepted_by> accepted;
+  std::optional<compare::explanation> explanation;
 
   bool is_change() const { return status == status::slower || status == status::faster; }
   bool is_broken() const { return status == status::failed || status == status::wrong_output; }

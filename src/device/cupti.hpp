@@ -1,5 +1,7 @@
 #pragma once
 
+#include "results/gpu_work.hpp"
+
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -19,6 +21,16 @@ class work_trace {
   virtual double take_busy_seconds() = 0;
 };
 std::unique_ptr<work_trace> trace_work();
+
+/// The same, for what each kernel, copy and memset is. Launching costs more meanwhile.
+class launch_trace {
+ public:
+  virtual ~launch_trace() = default;
+
+  /// Those since the last call, as they began, with mangled names. The GPU must be idle.
+  virtual results::gpu_operations take_launches() = 0;
+};
+std::unique_ptr<launch_trace> trace_launches();
 
 /// The same, for allocations of device memory.
 class memory_trace {

@@ -84,6 +84,21 @@ bool record_on_all_streams(cudaEvent_t marker) {
   return record != nullptr && record(current_context(), marker) == CUDA_SUCCESS;
 }
 
+std::optional<std::uint32_t> local_bytes_per_thread(CUfunction launched) {
+  static const auto of_function =
+      driver_function<int*, CUfunction_attribute, CUfunction>("cuFuncGetAttribute");
+  // A launch also takes a CUkernel in a function's place, as newer runtimes give it.
+  static const auto of_kernel =
+      driver_function<int*, CUfunction_attribute, void*, CUdevice>("cuKernelGetAttribute");
+  constexpr auto wanted = CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
+  int bytes = 0;
+  const bool is_known =
+      (of_function != nullptr && of_function(&bytes, wanted, launched) == CUDA_SUCCESS) ||
+      (of_kernel != nullptr &&
+       of_kernel(&bytes, wanted, launched, current_device()) == CUDA_SUCCESS);
+  return is_known ? std::optional(static_cast<std::uint32_t>(bytes)) : std::nullopt;
+}
+
 void switch_profiler(bool on) {
   if (const auto set = driver_function<>(on ? "cuProfilerStart" : "cuProfilerStop")) set();
 }

@@ -3,7 +3,9 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -48,6 +50,9 @@ bool is_beyond_repair();
 
 /// Has the event wait for what is queued on every stream. False if the driver is too old for that.
 bool record_on_all_streams(cudaEvent_t marker);
+
+/// Its spills and stack, for a function that was launched on the current device.
+std::optional<std::uint32_t> local_bytes_per_thread(CUfunction launched);
 
 /// Tells a profiler that was started paused to record, or to pause again.
 void switch_profiler(bool on);

@@ -1,5 +1,6 @@
 #include "protocol/messages.hpp"
 
+#include "results/gpu_work_json.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
 
@@ -30,10 +31,14 @@ void keys(auto& key, left& m) {
   key.optional("wrong_output", m.ending.wrong_output);
   key.optional("digest", m.ending.digest);
   key.optional("peak_bandwidth", m.ending.peak_bandwidth);
+  key.optional("trace", m.trace);
 }
 void keys(auto& key, welcome& m) { key("version", m.version); }
 void keys(auto& key, start& m) { key("driver", m.driver)("gpu", m.gpu)("cpu", m.cpu); }
-void keys(auto& key, enter& m) { key("state", m.state); }
+void keys(auto& key, enter& m) {
+  key("state", m.state);
+  key.optional("trace", m.trace);
+}
 void keys(auto& key, measure& m) { key("discarded", m.discarded)("kept", m.kept); }
 void keys(auto& /*key*/, leave& /*m*/) {}
 void keys(auto& /*key*/, quit& /*m*/) {}
@@ -49,6 +54,9 @@ struct writer {
   template <typename Value>
   void optional(const char* key, const Value& value) {
     if (value != Value{}) object[key] = value;
+  }
+  void optional(const char* key, const std::optional<results::traced_work>& trace) {
+    if (trace) object[key] = {{"operations", trace->operations}, {"obstacle", trace->obstacle}};
   }
   writer& operator()(const char* key, results::state_status status) {
     return (*this)(key, results::name(status));
@@ -75,6 +83,12 @@ struct reader {
   template <typename Value>
   void optional(const char* key, Value& value) const {
     value = object->value(key, Value{});
+  }
+  void optional(const char* key, std::optional<results::traced_work>& trace) const {
+    if (!object->contains(key)) return;
+    const auto& found = object->at(key);
+    trace = {.operations = found.at("operations"), .obstacle = found.at("obstacle")};
+    if (trace->operations.size() > results::most_launch_shapes) throw violation("too long a trace");
   }
   reader& operator()(const char* key, results::state_status& status) {
     using enum results::state_status;
@@ -125,6 +139,8 @@ message decode(std::string_view line) {
     std::visit([&](auto& blank) { keys(key, blank); }, content);
     return content;
   } catch (const json::exception& error) {
+    throw violation(formatted("malformed message: {}", error.what()));
+  } catch (const bad_input& error) {
     throw violation(formatted("malformed message: {}", error.what()));
   }
 }

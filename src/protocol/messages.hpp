@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/gpu_work.hpp"
 #include "results/run.hpp"
 
 #include <cstddef>
@@ -51,6 +52,7 @@ struct samples {
 struct left {
   results::state_ending ending;
   std::string warning;
+  std::optional<results::traced_work> trace;  // an older harness sends none
 };
 
 // From the race.
@@ -64,6 +66,7 @@ struct start {
 };
 struct enter {
   std::size_t state = 0;  // a position in the catalog
+  bool trace = false;     // after `leave`, trace a few more calls
 };
 struct measure {
   int discarded = 0;

@@ -1,10 +1,10 @@
 photofinish_add_module(report SOURCES csv.cpp html.cpp markdown_parts.cpp result_file.cpp saved_comparison.cpp
-  calibration.cpp comment.cpp json.cpp markdown.cpp phrases.cpp terminal.cpp
+  calibration.cpp comment.cpp explanation.cpp json.cpp markdown.cpp phrases.cpp terminal.cpp
   USES compare)
 
 # The scripts become one module, in this order, and share its top-level names.
 set(page_scripts lists.js dom.js units.js model.js scales.js marks.js chart.js summary.js filters.js
-  changes.js table.js distributions.js detail.js sweep.js heat_map.js explorer.js main.js)
+  changes.js table.js distributions.js detail.js sweep.js heat_map.js explorer.js explanation.js main.js)
 set(page_styles theme.css layout.css charts.css)
 set(page_files embed.cmake page.html ${page_styles} ${page_scripts})
 list(TRANSFORM page_files PREPEND html/)

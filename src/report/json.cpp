@@ -1,5 +1,6 @@
 #include "support/json.hpp"
 #include "report/report.hpp"
+#include "results/gpu_work_json.hpp"
 #include "results/lookup.hpp"
 #include "stats/blocks.hpp"
 #include "stats/estimators.hpp"
@@ -81,6 +82,14 @@ json moved_json(const compare::moved_metric& moved) {
   return object;
 }
 
+json explanation_json(const compare::explanation& found) {
+  json work = json::array();
+  for (const auto& [label, sides] : found.work) {
+    work.push_back({{"label", label}, {"base", sides.base}, {"target", sides.target}});
+  }
+  return {{"summary", found.summary}, {"work", work}};
+}
+
 json state_json(const compare::state_comparison& state) {
   json object = identity_json(state.suite, state.id);
   object.update(measure_json(state.metric));
@@ -103,6 +112,7 @@ json state_json(const compare::state_comparison& state) {
   object["implausible"] = state.implausible;
   object["unconfirmed"] = state.leaves_race_unfinished;
   if (state.accepted) object["accepted"] = name(*state.accepted);
+  if (state.explanation) object["explanation"] = explanation_json(*state.explanation);
   object["distribution"] = {{"base", rounded(state.distribution.base)},
                             {"target", rounded(state.distribution.target)}};
   object["repeats"] = sides_json(state.repeats);

@@ -1,3 +1,4 @@
+#include "report/explanation.hpp"
 #include "report/markdown_parts.hpp"
 #include "report/phrases.hpp"
 #include "report/report.hpp"
@@ -169,7 +170,7 @@ std::string whole_report(const comparison& result) {
       !failures.empty()) {
     text += "\n## Failures\n\n" + failures;
   }
-  text += top_changes(result);
+  text += top_changes(result) + explanation_markdown(result, longest_comment);
   if (const auto moved = remark_bullets(result, moved_otherwise); !moved.empty()) {
     text += "\n## Other Metrics That Moved\n\n" + moved;
   }

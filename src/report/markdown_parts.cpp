@@ -1,5 +1,6 @@
 #include "report/markdown_parts.hpp"
 
+#include "report/explanation.hpp"
 #include "report/phrases.hpp"
 #include "support/format.hpp"
 #include "support/table.hpp"
@@ -113,6 +114,7 @@ std::string abridged_report(const comparison& result, std::size_t most_bytes) {
 
   auto text =
       opening(result) + summary(result, grouped(result), 20) +
+      explanation_markdown(result, most_bytes / 4) +
       "\n## States, most important first\n\n"
       "| status | state | main | target | Δ | interval | notes |\n|---|---|--:|--:|--:|--:|---|\n";
   constexpr std::size_t room_to_count_the_rest = 200;

@@ -1,4 +1,5 @@
 #include "report/report.hpp"
+#include "results/gpu_work_json.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
@@ -79,6 +80,17 @@ void take_identity(const json& object, compare::state_comparison& state) {
   }
 }
 
+compare::explanation explanation_in(const json& object) {
+  compare::explanation found;
+  take(object, "summary", found.summary);
+  for (const auto& pair : list(object, "work")) {
+    auto& added = found.work.emplace_back();
+    take(pair, "label", added.label);
+    take_sides(pair, added.sides);
+  }
+  return found;
+}
+
 compare::state_comparison state_in(const json& object) {
   compare::state_comparison state{.metric = measure_in(object),
                                   .status = named(object, "status", compare::status::wrong_output)};
@@ -98,6 +110,9 @@ compare::state_comparison state_in(const json& object) {
   take(object, "unconfirmed", state.leaves_race_unfinished);
   if (!member(object, "accepted").is_null() && !state.is_broken()) {
     state.accepted = named(object, "accepted", compare::accepted_by::flag);
+  }
+  if (const auto& found = member(object, "explanation"); !found.is_null()) {
+    state.explanation = explanation_in(found);
   }
   take_sides(member(object, "failed"), state.failed);
   take_sides(member(object, "noise"), state.noise);

@@ -1,3 +1,4 @@
+#include "report/explanation.hpp"
 #include "report/phrases.hpp"
 #include "report/report.hpp"
 #include "support/format.hpp"
@@ -46,9 +47,13 @@ class view {
     auto all = header();
     const auto bottom = footer();
     append(all, body(screen_lines - std::min(screen_lines, all.size() + bottom.size())));
+    const auto explained = explanation_lines(*m_result, m_screen);
+    append(all, explained);
     append(all, bottom);
     // The top has scrolled away.
-    if (all.size() > screen_lines && !m_one_screen) append(all, verdict_lines());
+    if (all.size() > screen_lines && (!m_one_screen || !explained.empty())) {
+      append(all, verdict_lines());
+    }
     return join(all, "\n") + "\n";
   }
 

@@ -1,1 +1,1 @@
-photofinish_add_module(results SOURCES lookup.cpp run.cpp USES support)
+photofinish_add_module(results SOURCES gpu_work.cpp lookup.cpp run.cpp USES support)

@@ -57,6 +57,7 @@ std::optional<Expected> linked_process::receive(const std::string& doing) {
   if (const auto* left = std::get_if<protocol::left>(&message); left && m_inside_state) {
     m_inside_state = false;
     m_state.ending = left->ending;
+    m_trace = left->trace;
     if (!left->warning.empty()) note(left->warning);
     return std::nullopt;
   }
@@ -96,11 +97,11 @@ void linked_process::await_start() {
   }
 }
 
-std::optional<double> linked_process::enter(const suite_state& state) {
+std::optional<double> linked_process::enter(const suite_state& state, bool traces) {
   m_state_name = describe(state.id);
   m_state = {};
   m_inside_state = true;
-  m_channel.send(protocol::enter{.state = state.position[m_side].value_or(0)});
+  m_channel.send(protocol::enter{.state = state.position[m_side].value_or(0), .trace = traces});
   const auto ready = receive<protocol::ready>("setting up");
   return ready ? std::optional(ready->seconds_per_sample) : std::nullopt;
 }
@@ -126,6 +127,22 @@ results::side_round linked_process::leave() {
                       .reason = "its launcher threw, and the benchmark caught the exception"};
   }
   return m_state;
+}
+
+results::traced_work linked_process::trace(const suite_state& state) {
+  if (!enter(state, true) && m_state.ending.status == results::state_status::measured) {
+    throw side_failure("its launcher threw, and the benchmark caught the exception");
+  }
+  if (m_inside_state) {
+    m_channel.send(protocol::leave{});
+    receive<protocol::left>("tracing");
+  }
+  // After a failure, the process's CUDA context may be unusable.
+  if (const auto& ending = m_state.ending; ending.status != results::state_status::measured) {
+    throw side_failure(formatted("{}: {}", name(ending.status), ending.reason));
+  }
+  return m_trace.value_or(
+      results::traced_work{.obstacle = "the harness is from a release before --explain"});
 }
 
 void linked_process::ask_to_quit() { m_channel.send(protocol::quit{}); }

@@ -21,10 +21,13 @@ class linked_process {
 
   /// Sets a state up and warms it. Returns a sample's cost in seconds, or nothing if the state
   /// has ended already.
-  std::optional<double> enter(const suite_state& state);
+  std::optional<double> enter(const suite_state& state) { return enter(state, false); }
   /// Empty once the state has ended.
   stats::block take_block(const stats::block_plan& plan);
   results::side_round leave();
+
+  /// Enters a state, has its GPU work traced, and leaves it.
+  results::traced_work trace(const suite_state& state);
 
   void ask_to_quit();
   /// A crash or a hang at this point costs no result, and is only noted.
@@ -34,6 +37,7 @@ class linked_process {
   linked_process(const suite_spec& spec, side one, const conditions& under,
                  std::pair<descriptor, descriptor> sockets);
 
+  std::optional<double> enter(const suite_state& state, bool traces);
   template <typename Expected>
   std::optional<Expected> receive(const std::string& doing);
   protocol::message next_message(const std::string& doing);
@@ -47,6 +51,7 @@ class linked_process {
   child_process m_child;
   protocol::channel m_channel;
   results::side_round m_state;
+  std::optional<results::traced_work> m_trace;
   std::string m_state_name;
   bool m_inside_state = false;
 };

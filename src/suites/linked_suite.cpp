@@ -89,4 +89,34 @@ void linked_suite::run_round(const round_plan& plan, const conditions& under) {
   }
   if (!alone.states.empty()) run_in_turn(alone, how, under);
 }
+
+std::vector<results::traced_work> linked_suite::trace(side one,
+                                                      const std::vector<results::state_id>& states,
+                                                      const conditions& under) const {
+  std::vector<results::traced_work> traces;
+  std::optional<linked_process> process;
+  for (const auto& id : states) {
+    const auto state = std::ranges::find(m_states, id, &suite_state::id);
+    try {
+      if (state == m_states.end() || !state->position[one])
+        throw side_failure("it has no such state");
+      if (!process) {
+        if (!process.emplace(m_spec, one, under).greet()) {
+          throw side_failure("exited without running its benchmarks");
+        }
+        process->ask_to_start({.driver = true, .gpu = true});
+        process->await_start();
+      }
+      traces.push_back(process->trace(*state));
+    } catch (const side_failure& failure) {
+      traces.push_back({.obstacle = failure.what()});
+      process.reset();
+    }
+  }
+  if (process) {
+    process->ask_to_quit();
+    process->await_exit();
+  }
+  return traces;
+}
 }  // namespace photofinish::suites

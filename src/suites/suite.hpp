@@ -1,5 +1,6 @@
 #pragma once
 
+#include "results/gpu_work.hpp"
 #include "results/sides.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -56,6 +57,16 @@ struct suite_state {
   per_side<std::optional<std::size_t>> position;  // in each side's own list
 };
 
+class traceable_suite {
+ public:
+  virtual ~traceable_suite() = default;
+
+  /// Each state's GPU work on one side, from fresh processes. A side's failure is an obstacle.
+  virtual std::vector<results::traced_work> trace(side one,
+                                                  const std::vector<results::state_id>& states,
+                                                  const conditions& under) const = 0;
+};
+
 class suite {
  public:
   virtual ~suite() = default;
@@ -69,6 +80,9 @@ class suite {
   /// Uses fresh processes, and leaves none on the GPU. A side's failure is a result, not an error.
   /// @throws out_of_budget
   virtual void run_round(const round_plan& plan, const conditions& under) = 0;
+
+  /// Null unless it links the harness.
+  virtual const traceable_suite* as_traceable() const { return nullptr; }
 };
 
 struct discovered {

@@ -25,6 +25,16 @@ TEST(Protocol, VersionOneIsFixed) {
   }
 }
 
+TEST(Protocol, TracesAreFixed) {
+  for (
+      const std::string line : {
+          R"({"type":"enter","state":1,"trace":true})",
+          R"({"type":"left","status":"measured","reason":"","elements":0,"bytes":0,"warning":"","trace":{"operations":[{"kind":"kernel","name":"f","launches":2.0,"seconds":0.5,"grid":[4,2,1],"block":[32,1,1],"registers":16,"static_shared_bytes":4,"dynamic_shared_bytes":8,"local_bytes":0},{"kind":"copy","name":"copy","launches":1.0,"seconds":0.25,"bytes":8}],"obstacle":""}})",
+      }) {
+    EXPECT_EQ(encode(decode(line)), line);
+  }
+}
+
 TEST(Protocol, IgnoresKeysOfLaterReleases) {
   EXPECT_EQ(expect<enter>(decode(R"({"type":"enter","state":4,"later":true})")).state, 4);
 }

@@ -8,6 +8,7 @@ constexpr const char* why = "this harness was built without CUPTI";
 }
 
 std::unique_ptr<work_trace> trace_work() { throw unavailable(why); }
+std::unique_ptr<launch_trace> trace_launches() { throw unavailable(why); }
 std::unique_ptr<memory_trace> trace_memory() { throw unavailable(why); }
 
 counter_values read_counters(const std::vector<std::string>& /*metrics*/,

@@ -1,4 +1,5 @@
 #include "device/cupti.hpp"
+#include "device/cupti/launched_functions.hpp"
 #include "device/cupti/library.hpp"
 #include "device/runtime.hpp"
 #include "device/timing_kernels.hpp"
@@ -16,6 +17,8 @@ namespace {
 struct interval {
   std::uint64_t start;
   std::uint64_t end;
+  results::launch_shape shape;
+  std::uint32_t correlation;
 };
 
 struct memory_event {
@@ -33,10 +36,36 @@ struct activity {
 std::mutex delivery;
 activity delivered;
 
+results::launch_shape shape_of(const CUpti_ActivityKernel9& kernel) {
+  const auto count = [](std::int32_t value) { return static_cast<std::uint32_t>(value); };
+  return {.name = kernel.name == nullptr ? "unnamed" : kernel.name,
+          .grid = {count(kernel.gridX), count(kernel.gridY), count(kernel.gridZ)},
+          .block = {count(kernel.blockX), count(kernel.blockY), count(kernel.blockZ)},
+          .registers = kernel.registersPerThread,
+          .static_shared_bytes = count(kernel.staticSharedMemory),
+          .dynamic_shared_bytes = count(kernel.dynamicSharedMemory)};
+}
+
+results::launch_shape shape_of(const CUpti_ActivityMemcpy5& copy) {
+  const char* name = "copy";
+  if (copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD) name = "copy host to device";
+  if (copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH) name = "copy device to host";
+  if (copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD) name = "copy device to device";
+  return {.kind = results::operation_kind::copy, .name = name, .bytes = copy.bytes};
+}
+
+results::launch_shape shape_of(const CUpti_ActivityMemset4& set) {
+  return {.kind = results::operation_kind::memset, .name = "memset", .bytes = set.bytes};
+}
+
 // Newer records only add fields to these, which every supported toolkit declares.
 void keep(const CUpti_Activity* record) {
   const auto keep_interval = [](const auto* timed) {
-    if (timed->end > timed->start) delivered.work.push_back({timed->start, timed->end});
+    // A record that lacks its times still counts as a launch.
+    delivered.work.push_back({.start = timed->start,
+                              .end = std::max(timed->start, timed->end),
+                              .shape = shape_of(*timed),
+                              .correlation = timed->correlationId});
   };
   if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
     const auto* kernel = reinterpret_cast<const CUpti_ActivityKernel9*>(record);
@@ -108,7 +137,7 @@ class cupti_work_trace final : public work_trace {
     std::ranges::sort(work, {}, &interval::start);
     std::uint64_t nanoseconds = 0;
     std::uint64_t covered_until = 0;
-    for (const auto& [start, end] : work) {
+    for (const auto& [start, end, shape, correlation] : work) {
       if (end > covered_until) nanoseconds += end - std::max(start, covered_until);
       covered_until = std::max(covered_until, end);
     }
@@ -118,6 +147,25 @@ class cupti_work_trace final : public work_trace {
   recording m_kernels{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL};
   recording m_copies{CUPTI_ACTIVITY_KIND_MEMCPY};
   recording m_memsets{CUPTI_ACTIVITY_KIND_MEMSET};
+};
+
+class cupti_launch_trace final : public launch_trace {
+  results::gpu_operations take_launches() override {
+    auto work = take_activity().work;
+    std::ranges::stable_sort(work, {}, &interval::start);
+    results::gpu_operations launches;
+    for (auto& [start, end, shape, correlation] : work) {
+      if (shape.kind == results::operation_kind::kernel) {
+        shape.local_bytes = m_functions.local_bytes(correlation, shape.name);
+      }
+      launches.push_back(
+          {.shape = std::move(shape), .seconds = static_cast<double>(end - start) / 1e9});
+    }
+    return launches;
+  }
+
+  cupti::launched_functions m_functions;
+  cupti_work_trace m_recordings;
 };
 
 class cupti_memory_trace final : public memory_trace {
@@ -139,5 +187,6 @@ class cupti_memory_trace final : public memory_trace {
 }  // namespace
 
 std::unique_ptr<work_trace> trace_work() { return std::make_unique<cupti_work_trace>(); }
+std::unique_ptr<launch_trace> trace_launches() { return std::make_unique<cupti_launch_trace>(); }
 std::unique_ptr<memory_trace> trace_memory() { return std::make_unique<cupti_memory_trace>(); }
 }  // namespace photofinish::device

@@ -3,6 +3,8 @@
 #include "stats/estimators.hpp"
 #include "support/wait.hpp"
 
+#include <algorithm>
+
 namespace photofinish::harness {
 namespace {
 using nvbench::detail::launcher_ref;
@@ -54,6 +56,32 @@ gpu_sampler timed_work::set_up(gpu_sampling how) {
     how.launches = launches_per_graph;
   }
   return m_work.sampler(std::move(how));
+}
+
+results::traced_work trace_calls(const gpu_work& work) try {
+  constexpr int most_calls = 5;
+  constexpr double enough_seconds = 1;
+  const auto trace = device::trace_launches();
+  const auto take_launches = [&] {
+    device::check(cudaDeviceSynchronize(), "running the benchmark's work");
+    return trace->take_launches();
+  };
+  results::gpu_operations launches;
+  auto source = work.sampler(
+      {.holds = false,
+       .before_region = [&] { take_launches(); },
+       .after_region = [&] { std::ranges::move(take_launches(), std::back_inserter(launches)); }});
+  // The first call pays for CUPTI's own set-up.
+  source.take();
+  launches.clear();
+  int calls = 0;
+  for (const double started = now(); calls < most_calls; ++calls) {
+    if (calls > 0 && now() - started > enough_seconds) break;
+    source.take();
+  }
+  return results::mean_call(launches, calls);
+} catch (const device::unavailable& why) {
+  return {.obstacle = why.what()};
 }
 
 double time_of_empty_kernel(const gpu_work& place, const std::string& timer) {

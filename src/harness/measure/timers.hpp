@@ -42,6 +42,10 @@ class timed_work {
   gpu_sampler m_source;
 };
 
+/// What the timed region of one call has the GPU do, from a few more calls. No timed_work may
+/// exist.
+results::traced_work trace_calls(const gpu_work& work);
+
 /// The median that `timer` reads on that stream for one empty kernel, or for no work at all.
 double time_of_empty_kernel(const gpu_work& place, const std::string& timer);
 double time_of_nothing(const gpu_work& place);

@@ -86,13 +86,16 @@ class race_session final : public nvbench::detail::session {
     m_channel->send(reply);
   }
 
-  void enter(const grid& states, std::size_t position) {
+  void enter(const grid& states, std::size_t position, bool traces) {
     auto state = states.state_at(position, std::nullopt);
     if (!state.get_is_cpu_only()) state = states.state_at(position, m_gpu);
     log(nvbench::log_level::run, state.get_short_description());
     move_to_cpu(m_cpu);
     m_took_turns = false;
     m_warning.clear();
+    m_traces = traces;
+    m_trace.reset();
+    if (traces && state.get_is_cpu_only()) m_trace = {.obstacle = "the state is CPU-only"};
     run(state);
     if (!m_took_turns && !state.is_skipped()) state.skip("the benchmark never calls exec");
 
@@ -106,7 +109,8 @@ class race_session final : public nvbench::detail::session {
                                   .wrong_output = state.has_wrong_output(),
                                   .digest = state.get_output_digest(),
                                   .peak_bandwidth = state.get_device() ? m_peak_bandwidth : 0},
-                       .warning = m_warning});
+                       .warning = m_warning,
+                       .trace = m_trace});
   }
 
  private:
@@ -137,6 +141,10 @@ class race_session final : public nvbench::detail::session {
     summarize(state, samples);
   }
 
+  void after_timing(nvbench::state& /*state*/, const gpu_work& work) override {
+    if (std::exchange(m_traces, false)) m_trace = trace_calls(work);
+  }
+
   void take_turns(const nvbench::state& state, sampler& source, measurement& all) {
     for (auto order = m_channel->receive(); !std::holds_alternative<protocol::leave>(order);
          order = m_channel->receive()) {
@@ -165,6 +173,8 @@ class race_session final : public nvbench::detail::session {
   int m_cpu = -1;
   bool m_took_turns = false;
   std::string m_warning;
+  bool m_traces = false;
+  std::optional<results::traced_work> m_trace;
 };
 }  // namespace
 
@@ -199,8 +209,9 @@ void serve_race() {
     if (const auto* start = std::get_if<protocol::start>(&order)) {
       session.start(*start);
     } else {
-      const auto [benchmark, position] = places.at(protocol::expect<protocol::enter>(order).state);
-      session.enter(grids[benchmark], position);
+      const auto wanted = protocol::expect<protocol::enter>(order);
+      const auto [benchmark, position] = places.at(wanted.state);
+      session.enter(grids[benchmark], position, wanted.trace);
     }
   }
 }

@@ -34,7 +34,7 @@ class session {
 
   virtual void measure(state& current, unsigned flags, photofinish::harness::sampler& source) = 0;
 
-  // For what only a run on its own reports. They are called for GPU states, in this order.
+  // For what is gathered beside the samples. They are called for GPU states, in this order.
   virtual void before_function(state& /*current*/) {}
   virtual void before_timing(state& /*current*/, const gpu_work& /*work*/) {}
   virtual void after_timing(state& /*current*/, const gpu_work& /*work*/) {}

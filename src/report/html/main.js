@@ -17,6 +17,7 @@ function mountThemeButton() {
 
 function mountStates(comparison) {
   const ranked = rankedStates(comparison);
+  drawExplanations(ranked);
   const selection = observable(ranked[0]);
   const pageWidth = observable(byId('report').clientWidth);
   const shared = {comparison, ranked, selection, pageWidth, matching: observable(ranked)};
