@@ -7,7 +7,6 @@
 #include "support/units.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace photofinish::report {
@@ -17,7 +16,6 @@ using strings = std::vector<std::string>;
 
 constexpr std::size_t most_kernels = 4;
 constexpr std::size_t most_shapes = 3;  // of one kernel on one side
-constexpr std::size_t narrowest_label = 8;
 
 std::vector<const state_comparison*> explained_states(const compare::comparison& result) {
   if (std::ranges::none_of(result.states,
@@ -38,7 +36,7 @@ strings figures(const results::gpu_operation& operation) {
     return cells;
   }
   cells.insert(cells.end(),
-               {"", compare::dimensions_phrase(shape.grid), compare::dimensions_phrase(shape.block),
+               {compare::dimensions_phrase(shape.grid), compare::dimensions_phrase(shape.block),
                 std::to_string(shape.registers),
                 formatted("{}+{}", shape.static_shared_bytes, shape.dynamic_shared_bytes),
                 shape.local_bytes ? std::to_string(*shape.local_bytes) : "?"});
@@ -51,8 +49,12 @@ struct work_table {
 };
 
 work_table table_of(const compare::explanation& found) {
-  table rows{.headings = {"work", "side", "launches", "time", "size", "grid", "block", "regs",
-                          "shared B", "local B"}};
+  const bool has_sizes = std::ranges::any_of(found.work, [](const auto& work) {
+    const auto& some = work.sides.base.empty() ? work.sides.target : work.sides.base;
+    return !some.empty() && some.front().shape.kind != results::operation_kind::kernel;
+  });
+  table rows{.headings = {"work", "side", "launches", "time", has_sizes ? "grid/size" : "grid",
+                          "block", "regs", "shared B", "local B"}};
   std::size_t left_out = 0;
   for (std::size_t place = 0; place < found.work.size(); ++place) {
     auto label = shortened(found.work[place].label, 80);
@@ -91,14 +93,19 @@ strings explanation_lines(const compare::comparison& result, const terminal& scr
   for (const auto* state : explained_states(result)) {
     const auto found = state->explanation.value_or(compare::explanation{});
     lines.emplace_back();
-    add("Why: ", title(namer, *state) + ": " + found.summary);
+    add("", title(namer, *state));
+    add("  Why: ", found.summary);
     auto [rows, rest] = table_of(found);
     if (rows.rows.empty()) continue;
-    const auto widths = rows.column_widths();
-    const auto taken = std::accumulate(widths.begin() + 1, widths.end(), 2 * widths.size());
-    const auto room = std::max(narrowest_label, screen.columns - std::min(screen.columns, taken));
-    for (auto& row : rows.rows) row[0] = shortened(row[0], room);
-    for (const auto& line : rows.plain_lines(2)) lines.push_back("  " + line);
+    // Names get lines of their own, since the figures take most of 80 columns.
+    strings labels{""};
+    rows.headings[0].clear();
+    for (auto& row : rows.rows) labels.push_back(std::exchange(row[0], ""));
+    const auto plain = rows.plain_lines(2);
+    for (std::size_t line = 0; line < plain.size(); ++line) {
+      add("  ", labels[line]);
+      lines.push_back("  " + plain[line]);
+    }
     add("  ", rest);
   }
   return lines;

@@ -75,7 +75,7 @@ def planted():
         grid=(4, [MEMSET, kernel(grid=[128, 1, 1], seconds=4e-3)]),
         spills=(3, [MEMSET, kernel(registers=32, local_bytes=96, seconds=3e-3)]),
         quicker=(0.5, [MEMSET, kernel(seconds=5e-4)]),
-        strange=(1.5, [*USUAL, kernel(HOSTILE.replace("<", "").replace(">", "") + "x<<b>>")]),
+        strange=(1.5, [*USUAL, kernel("*@all*|\x1b[2J")]),
         steady=(1, "crash"),
     )
 
@@ -105,6 +105,7 @@ def test_each_changed_state_says_what_differs_in_every_view():
         assert all(summary in words for summary in found.values())
         assert "target 1 3.000 ms 1024 256 32 0+512 96" in words
         assert "\x1b" not in view
+    assert max(len(line) for line in text.splitlines()) <= 80
     assert "*@all*" in text
     assert "*@all*" not in markdown
 
@@ -142,7 +143,7 @@ def test_a_failure_costs_only_that_explanation():
     assert set(race.statuses.values()) == {"slower"}
     assert summaries(race.report) == {"fine": "no longer launches memset"}
     for name, reason in {
-        "crashes": "SIGSEGV",
+        "crashes": "crashed with signal 11",
         "hangs": "hung while tracing",
         "throws": "planted failure",
         "garbles": "broke the protocol",
