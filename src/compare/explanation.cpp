@@ -123,7 +123,7 @@ std::string value_difference(const paired_work& work, const char* what, const ch
 }
 
 std::string local_memory_difference(const paired_work& work) {
-  const auto text = value_difference(work, "local memory", " B a thread", [](const auto& shape) {
+  auto text = value_difference(work, "local memory", " B a thread", [](const auto& shape) {
     return shape.local_bytes ? std::to_string(*shape.local_bytes) : "";
   });
   const auto& before = work.sides.base.front().shape;
