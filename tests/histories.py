@@ -2,13 +2,35 @@
 
 import itertools
 import json
+import shlex
+import sys
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from helpers import PHOTOFINISH, run
+from helpers import PHOTOFINISH, ROOT, commit, run, script
 
 GPU = {"name": "GPU A", "driver_version": "570.1", "cuda_version": "12.8"}
 _hours = itertools.count()
+CONFIG = """
+[build]
+command = "cp -r made/. {build}"
+
+[[suite]]
+name = "scripted"
+executable = "{build}/bench"
+skim = ["-b", "copy"]
+gpu = false
+"""
+
+
+def commit_taking(microseconds):
+    """Its one state reports that time, so that a busy machine changes no verdict."""
+    times = json.dumps({"copy n=1": microseconds})
+    program = [sys.executable, "-S", str(ROOT / "tests/fixtures/stock_nvbench.py")]
+    script(
+        "made/bench", f'exec {shlex.join(["env", "SIZES=[1]", f"SCRIPT={times}", *program])} "$@"'
+    )
+    return commit({"photofinish.toml": CONFIG})
 
 
 def state(name, base, target, **more):

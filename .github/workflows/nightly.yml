@@ -54,9 +54,9 @@ jobs:
         shell: bash
         run: |
           last=$(photofinish history --last-raced)
+          if [ "$last" = "$GITHUB_SHA" ]; then last=; fi
           code=0
           for base in $last "$RELEASE"; do
-            if [ "$(git rev-parse "$base^{commit}")" = "$(git rev-parse HEAD)" ]; then continue; fi
             photofinish ab HEAD --base "$base" --all-suites --budget 30m --report-only || code=$?
           done
           exit "$code"

@@ -109,7 +109,7 @@ class step_finder {
     if (!is_step) return;
 
     // A new base may lie within the span of an earlier step, on either side of its cause.
-    if (is_new_base && !(race.is_change() && rest * race.change() > 0)) {
+    if (is_new_base && (!race.is_change() || rest * race.change() <= 0)) {
       base.change -= rest;
       return;
     }

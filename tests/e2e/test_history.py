@@ -10,7 +10,17 @@ import pytest
 
 from browser import CHROMIUM, chromium
 from helpers import PHOTOFINISH, ROOT, ab, commit, git, run, wait_until
-from histories import GPU, add_race, alerts, history, saved_race, state, steps, trends
+from histories import (
+    GPU,
+    add_race,
+    alerts,
+    commit_taking,
+    history,
+    saved_race,
+    state,
+    steps,
+    trends,
+)
 
 A, B, C, D = (letter * 40 for letter in "abcd")
 
@@ -22,25 +32,32 @@ def file(monkeypatch):
     return path
 
 
+@pytest.fixture
+def change():
+    """A commit on main, and one on a branch that takes twice as long."""
+    git("init", "--quiet", "--initial-branch=main")
+    base = commit_taking(100)
+    git("switch", "--quiet", "--create", "feature")
+    return [base, commit_taking(200)]
+
+
 def query(path, sql):
     with closing(sqlite3.connect(path)) as database:
         return database.execute(sql).fetchall()
 
 
-def test_ab_records_outside_the_checkout_where_clean_leaves_it(main_commit):
+def test_ab_records_outside_the_checkout_where_clean_leaves_it(change):
     assert "no race" in history(code=2).stderr
-    slow = commit({"delay": "0.04"})
     race = ab("HEAD")
     assert run(PHOTOFINISH, "clean").returncode == 0
-    assert [sha for sha, _ in steps()] == [slow]
-    assert [one["sha"] for one in trends()["revisions"]] == [main_commit, slow]
+    assert steps() == [(change[1], 100.0)]
+    assert [one["sha"] for one in trends()["revisions"]] == change
     assert len(list(Path(os.environ["XDG_DATA_HOME"]).rglob("*.sqlite"))) == 1
     assert "Imported 0 races" in history("--import", race.report["folder"]).stderr
 
 
-@pytest.mark.usefixtures("main_commit")
+@pytest.mark.usefixtures("change")
 def test_ab_can_record_elsewhere_or_nowhere_and_only_warns_of_a_failure():
-    commit({"delay": "0.04"})
     ab("--history", "off")
     assert "shard" in ab("--shard", "1/1", "--seed", "1").report
     ab("--history", "../other.db")
@@ -52,6 +69,22 @@ def test_ab_can_record_elsewhere_or_nowhere_and_only_warns_of_a_failure():
     assert race.code == 0
     assert "warning: the race was not recorded" in race.errors
     assert Path("../notes").read_text() == "my notes"
+
+
+@pytest.mark.usefixtures("change")
+def test_the_toolkit_is_the_cuda_compiler_that_cmake_found():
+    """With the two files that CMake would leave, since a real configuration needs nvcc."""
+    parts = {"MAJOR": 3, "MINOR": 25, "PATCH": 1}
+    cache = "".join(f"CMAKE_CACHE_{part}_VERSION:INTERNAL={n}\n" for part, n in parts.items())
+    compiler = 'set(CMAKE_CUDA_COMPILER_ID "NVIDIA")\nset(CMAKE_CUDA_COMPILER_VERSION "12.8.93")\n'
+    files = {
+        "made/CMakeCache.txt": cache,
+        "made/CMakeFiles/3.25.1/CMakeCUDACompiler.cmake": compiler,
+    }
+    commit(files)
+    commit_taking(100)
+    assert ab("--base", "HEAD~1").report["toolkit"] == "NVIDIA 12.8.93"
+    assert trends()["series"][0]["toolkit"] == "NVIDIA 12.8.93"
 
 
 def test_import_is_idempotent_and_all_or_nothing(file):

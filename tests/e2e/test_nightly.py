@@ -3,15 +3,13 @@
 import json
 import os
 import random
-import shlex
 import shutil
-import sys
 
 import pytest
 import yaml
 
 from helpers import PHOTOFINISH, ROOT, commit, git, run, script
-from histories import GPU, add_race, alerts, history, saved_race, state, steps
+from histories import GPU, add_race, alerts, commit_taking, history, saved_race, state, steps
 
 
 class Nights:
@@ -110,26 +108,6 @@ def test_the_steps_always_add_up_to_the_change_since_the_release(main_commit, se
     for _, percent in steps():
         total *= 1 + percent / 100
     assert total == pytest.approx(time, rel=0.015)
-
-
-CONFIG = """
-[build]
-command = "cp bench {build}/bench"
-
-[[suite]]
-name = "scripted"
-executable = "{build}/bench"
-skim = ["-b", "copy"]
-gpu = false
-"""
-
-
-def commit_taking(microseconds):
-    """Its one state reports that time, so that a busy machine changes no verdict."""
-    times = json.dumps({"copy n=1": microseconds})
-    program = [sys.executable, "-S", str(ROOT / "tests/fixtures/stock_nvbench.py")]
-    script("bench", f'exec {shlex.join(["env", "SIZES=[1]", f"SCRIPT={times}", *program])} "$@"')
-    return commit({"photofinish.toml": CONFIG})
 
 
 GH = """
