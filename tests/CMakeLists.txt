@@ -15,7 +15,7 @@ photofinish_add_tests(support process_test.cpp text_test.cpp)
 photofinish_add_tests(stats simulation_test.cpp stats_test.cpp)
 photofinish_add_tests(protocol protocol_test.cpp)
 photofinish_add_tests(compare explanation_test.cpp files_test.cpp recorded_rounds_test.cpp
-  state_tally_test.cpp)
+  shard_test.cpp state_tally_test.cpp)
 photofinish_add_tests(formats fuzz_target.cpp input_test.cpp nvbench_csv_test.cpp
   nvbench_json_test.cpp other_tools_test.cpp public_samples_test.cpp)
 photofinish_add_tests(cli exit_code_test.cpp)

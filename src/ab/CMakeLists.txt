@@ -16,10 +16,13 @@ photofinish_add_module(ab USES audit race report SOURCES
   governing_config.cpp
   likeness.cpp
   own_libraries.cpp
+  program_digests.cpp
   pull_request.cpp
   ranking.cpp
   reach.cpp
   results_folder.cpp
+  resume_file.cpp
+  resuming.cpp
   suite_choice.cpp
   touched_suites.cpp
   vetting.cpp)

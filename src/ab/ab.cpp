@@ -2,6 +2,7 @@
 
 #include "ab/contenders.hpp"
 #include "ab/explain.hpp"
+#include "ab/resuming.hpp"
 #include "race/host.hpp"
 #include "support/format.hpp"
 #include "support/progress.hpp"
@@ -45,10 +46,36 @@ std::string repeating_command(const request& asked, const compare::comparison& r
   return shell_line(words);
 }
 
-/// Saves as it goes, so that even `kill -9` leaves the finished rounds, but at no more than a
-/// twentieth of the race's time.
-compare::comparison race_and_save(race::race& contest, const compare::comparison& heading,
-                                  results_folder& folder) {
+compare::comparison heading_of(const request& asked, const contenders& sides) {
+  compare::comparison heading{.hardware = race::describe_host(),
+                              .seed = asked.race.seed,
+                              .threshold = asked.race.threshold.value_or(race::default_threshold),
+                              .budget = asked.race.budget};
+  heading.method = compare::race_method(heading.threshold);
+  sides.describe(heading);
+  heading.acceptance.patterns = asked.accepted;
+  if (const auto& part = asked.race.shard) {
+    heading.shard = {.part = *part};
+    heading.notes.insert(heading.notes.begin(), note_on(*part));
+  }
+  heading.command = repeating_command(asked, heading);
+  return heading;
+}
+
+std::vector<race::entry> build(contenders& sides, const request& asked, results_folder& folder,
+                               compare::comparison& heading, resume_file& log) {
+  auto entries = sides.build(folder, heading);
+  const auto programs = digests_of(entries);
+  log.set_programs(programs);
+  // Each machine's build of one commit may differ, so commits are compared where there are any.
+  if (heading.shard && asked.executables) heading.shard->programs_digest = one_digest_of(programs);
+  return entries;
+}
+
+/// Saves as it goes, so that even `kill -9` leaves a report, but at no more than a twentieth of the
+/// race's time.
+void run_and_report(race::race& contest, const compare::comparison& heading,
+                    results_folder& folder) {
   double next_save = 0;
   contest.run([&] {
     const double started = now();
@@ -57,8 +84,17 @@ compare::comparison race_and_save(race::race& contest, const compare::comparison
     folder.save(so_far, &contest);
     next_save = now() + 20 * (now() - started);
   });
+}
+
+compare::comparison save(const race::race& contest, const compare::comparison& heading,
+                         results_folder& folder, const resume_file& log) {
   auto result = compare::with_slowdowns_accepted(contest.fill(heading));
   folder.save(result, &contest);
+  if (contest.was_cut_short()) {
+    progress::say("To go on: " + shell_line({"photofinish", "ab", "--resume", folder.as_typed()}));
+  } else {
+    log.remove();
+  }
   return result;
 }
 
@@ -104,18 +140,7 @@ plan dry_run(const request& asked) {
 std::optional<compare::comparison> run(const request& asked, const confirmation& confirm) {
   race::gpu_guard guard(asked.gpu);
   const auto sides = contenders::find(asked, false);
-  compare::comparison heading{.hardware = race::describe_host(),
-                              .seed = asked.race.seed,
-                              .threshold = asked.race.threshold.value_or(race::default_threshold),
-                              .budget = asked.race.budget};
-  heading.method = compare::race_method(heading.threshold);
-  sides->describe(heading);
-  heading.acceptance.patterns = asked.accepted;
-  if (const auto& part = asked.race.shard) {
-    heading.shard = {.part = *part};
-    heading.notes.insert(heading.notes.begin(), note_on(*part));
-  }
-  heading.command = repeating_command(asked, heading);
+  auto heading = heading_of(asked, *sides);
   results_folder folder(results_parent(asked, *sides));
 
   try {
@@ -123,8 +148,11 @@ std::optional<compare::comparison> run(const request& asked, const confirmation&
       folder.discard();
       return std::nullopt;
     }
-    race::race contest(sides->build(folder, heading), asked.race, guard);
-    auto result = race_and_save(contest, heading, folder);
+    heading.started_at = folder.created_at();
+    resume_file log(folder.path(), asked, heading);
+    race::race contest(build(*sides, asked, folder, heading, log), asked.race, guard, &log);
+    run_and_report(contest, heading, folder);
+    auto result = save(contest, heading, folder, log);
     if (result.unfinished.empty() && !asked.race.shard) sides->remember(contest);
     if (asked.explain) {
       explain_changes(result, contest, asked.race, guard);
@@ -139,5 +167,36 @@ std::optional<compare::comparison> run(const request& asked, const confirmation&
     folder.discard();
     throw;
   }
+}
+
+compare::comparison resume(const std::string& folder, const std::string& output_folder,
+                           const std::function<void(request&)>& adjust) {
+  const auto path = folder_to_resume(folder, output_folder);
+  resume_file log(path);
+  const auto& original = log.heading();
+  results_folder results(path, original.started_at);
+  auto asked = log.asked();
+  adjust(asked);
+  progress::say(printable(formatted("Resuming {}: {}", results.as_typed(), original.command)));
+
+  race::gpu_guard guard(asked.gpu);
+  require_same_gpu(log, guard);
+  const auto sides = contenders::find(asked, false);
+  auto heading = heading_of(asked, *sides);
+  require_same_code(log, heading);
+  heading.sides = original.sides;
+  heading.notes = original.notes;
+  heading.command = original.command;
+
+  race::race contest(build(*sides, asked, results, heading, log), asked.race, guard, &log);
+  run_and_report(contest, heading, results);
+  // Its report would replace one that has more.
+  if (!contest.has_begun()) throw cannot_finish(contest.fill({}).unfinished);
+  auto result = save(contest, heading, results, log);
+  if (asked.explain) {
+    explain_changes(result, contest, asked.race, guard);
+    results.save(result, &contest);
+  }
+  return result;
 }
 }  // namespace photofinish::ab

@@ -18,6 +18,12 @@ plan dry_run(const request& asked);
 /// @throws bad_input
 std::optional<compare::comparison> run(const request& asked, const confirmation& confirm);
 
+/// Goes on with the unfinished race in `folder`, or else with the latest under `output_folder` or
+/// here. `adjust` may change the saved request, but not what it races or how that is judged.
+/// @throws bad_input or cannot_finish, with all that was saved left as it is.
+compare::comparison resume(const std::string& folder, const std::string& output_folder,
+                           const std::function<void(request&)>& adjust);
+
 /// Races the target against itself, `races` times or until the budget ends.
 /// @throws bad_input, or cannot_finish if not even one race finishes.
 compare::calibration calibrate(const request& asked, std::size_t races);

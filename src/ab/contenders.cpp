@@ -44,7 +44,9 @@ class built_programs final : public contenders {
     for (const auto one : both_sides) {
       spec.programs[one] = command{.arguments = {fs::absolute(m_paths[one])}};
     }
-    return make_entry(std::move(spec), m_selection, folder);
+    auto entered = make_entry(std::move(spec), m_selection, folder);
+    for (const auto one : both_sides) entered.program_files[one] = fs::absolute(m_paths[one]);
+    return entered;
   }
 
   per_side<std::string> m_paths;

@@ -96,6 +96,9 @@ race::entry entry_for(const suite_config& suite, const request& asked, const bui
   const auto& arguments = skims ? suite.skim : asked.selection;
   auto entry = make_entry(spec, spec.is_command ? std::vector<std::string>{} : arguments, folder);
   entry.description.skimmed = skims && !spec.is_command;
+  for (const auto one : results::both_sides) {
+    entry.program_files[one] = places.of(one).program_of(suite).value_or("");
+  }
   entry.threshold_for = [rules = suite.thresholds](const std::string& benchmark) {
     return rules.find(benchmark);
   };

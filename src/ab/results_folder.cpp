@@ -16,12 +16,6 @@ std::string time_text(const char* pattern, std::tm* (*split)(const std::time_t*,
   std::strftime(text.data(), text.size(), pattern, split(&moment, &parts));
   return text.data();
 }
-
-/// Relative if it is under the current folder.
-std::string as_typed(const fs::path& path) {
-  const auto relative = path.lexically_proximate(fs::current_path()).string();
-  return relative.starts_with("..") ? path.string() : relative;
-}
 }  // namespace
 
 results_folder::results_folder(const fs::path& parent)
@@ -40,6 +34,14 @@ results_folder::results_folder(const fs::path& parent)
                   "--output-dir.",
                   parent.string(), error.code().message()));
   }
+}
+
+results_folder::results_folder(const fs::path& path, std::string created_at)
+    : m_path(fs::canonical(path)), m_created_at(std::move(created_at)) {}
+
+std::string results_folder::as_typed() const {
+  const auto relative = m_path.lexically_proximate(fs::current_path()).string();
+  return relative.starts_with("..") ? m_path.string() : relative;
 }
 
 fs::path results_folder::side_folder(results::side one) const {
@@ -68,7 +70,7 @@ fs::path results_folder::suite_log(const std::string& suite, results::side one) 
 
 void results_folder::save(compare::comparison& result, const race::race* raced) {
   result.started_at = m_created_at;
-  result.folder = as_typed(m_path);
+  result.folder = as_typed();
   result.files = {"COMPARISON.md", "comparison.json", "report.html"};
   for (const auto one : results::both_sides) {
     fs::create_directories(side_folder(one));

@@ -14,6 +14,13 @@ class results_folder {
   /// Creates a folder under `parent` that no other race has.
   /// @throws bad_input if it cannot.
   explicit results_folder(const fs::path& parent);
+  /// One that an earlier process made.
+  results_folder(const fs::path& path, std::string created_at);
+
+  const fs::path& path() const { return m_path; }
+  /// Relative if it is under the current folder.
+  std::string as_typed() const;
+  const std::string& created_at() const { return m_created_at; }
 
   fs::path build_log(results::side one) const;
   fs::path suite_log(const std::string& suite, results::side one);

@@ -2,6 +2,7 @@
 #include "cli/build_flags.hpp"
 #include "cli/confirmation.hpp"
 #include "cli/pull_request_flags.hpp"
+#include "cli/resume_flag.hpp"
 #include "store/history.hpp"
 #include "support/wait.hpp"
 
@@ -90,12 +91,18 @@ subcommand ab_command() {
   std::ranges::move(pull_request_flags(options, for_pull_request), std::back_inserter(flags));
   add_build_flags(flags, {options, &options->request.build}, true);
   std::ranges::move(race_flags(options, output_format::html), std::back_inserter(flags));
+  const auto resuming = add_resume_flag(flags);
   return {.name = "ab",
           .summary = "Race a change against main.",
           .details =
               "Exit status: 0 no regression, 1 a regression, 2 bad usage or input,\n"
               "3 the race could not finish.",
           .flags = std::move(flags),
-          .run = [=] { return run(*options, *for_pull_request, *planning); }};
+          .run = [=] {
+            if (!resuming->folder) return run(*options, *for_pull_request, *planning);
+            const auto result = resume(*resuming, *options, *for_pull_request);
+            store::record(result, planning->history);
+            return deliver(result, options->output, *for_pull_request);
+          }};
 }
 }  // namespace photofinish::cli

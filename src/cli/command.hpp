@@ -15,6 +15,7 @@ enum class exit_code { fine = 0, regression = 1, bad_input = 2, could_not_finish
 
 struct flag {
   static constexpr int any_number = -1;
+  static constexpr int one_or_none = -2;  // none is given as an empty one
 
   std::string names;  // "-b,--benchmark", or a bare word for a positional argument
   std::string value_name;

@@ -28,6 +28,8 @@ void add_flag(CLI::App& app, const flag& described) {
   auto* const option = app.add_option(described.names, CLI::callback_t(apply), help);
   if (described.values == flag::any_number) {
     option->expected(1, -1)->allow_extra_args();
+  } else if (described.values == flag::one_or_none) {
+    option->expected(0, 1);
   } else {
     option->expected(described.values)->allow_extra_args(false);
   }

@@ -20,6 +20,8 @@ class state_tally {
   /// Whether it needs another round.
   bool is_open() const { return m_open; }
 
+  std::size_t rounds() const { return m_state.observations.size(); }
+
   /// Leads must alternate. Judges the state when this round is one of the looks.
   void add(const results::state_round& round);
 

@@ -7,6 +7,7 @@
 #include "support/units.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace photofinish::race {
 namespace {
@@ -15,15 +16,18 @@ using results::side;
 constexpr int most_redos_in_a_row = 10;
 // Beyond this, a pool that sizes itself by the free memory is plainly smaller on the second side.
 constexpr double most_memory_share = 0.2;
+
+side lead_of(std::size_t round) { return results::both_sides[round % 2]; }
 }  // namespace
 
 double race_settings::step_timeout() const {
   return timeout.value_or(std::max(5.0, budget / static_cast<double>(stats::fewest_rounds)));
 }
 
-race::race(std::vector<entry> entries, race_settings settings, gpu_guard& guard)
+race::race(std::vector<entry> entries, race_settings settings, gpu_guard& guard, round_log* log)
     : m_settings(std::move(settings)),
       m_guard(&guard),
+      m_log(log),
       m_random(m_settings.seed),
       m_part{.part = m_settings.shard.value_or(compare::shard{})} {
   for (auto& entered : entries) m_lanes.push_back({.entered = std::move(entered)});
@@ -68,6 +72,7 @@ void race::discover() {
                      found.left_out));
     }
     current.driver = std::move(found.driver);
+    current.a_side_cannot_start = found.a_side_failed;
     if (spec.is_command) {
       found.unmatched = m_settings.benchmarks;
       std::erase(found.unmatched, spec.name);
@@ -107,6 +112,58 @@ void race::take_own_states() {
   }
 }
 
+void race::count(lane& current, std::size_t state, const logged_state& result) const {
+  auto& tally = current.tallies[state];
+  if (tally.rounds() == 0) {
+    auto corrected = current.driver->states()[state];
+    corrected.timer = result.timer;
+    corrected.id.device = result.device;
+    tally = tally_for(current, corrected);
+  }
+  tally.add(result.round);
+}
+
+/// Only the planned looks are taken again. Had the extra look of each early end stood, stopping
+/// and resuming would add chances of a false alarm without limit.
+void race::replay(const std::vector<logged_round>& earlier) {
+  if (earlier.empty()) return;
+  std::map<std::size_t, std::pair<lane*, std::size_t>> by_rank;
+  for (auto& current : m_lanes) {
+    for (const auto state : current.own_states) by_rank[current.ranks[state]] = {&current, state};
+  }
+  for (const auto& round : earlier) {
+    for (const auto& result : round.states) {
+      const auto [current, state] = by_rank[result.rank];
+      if (current == nullptr || !current->tallies[state].is_open() ||
+          result.round.lead != lead_of(current->tallies[state].rounds())) {
+        throw bad_input("the saved rounds are damaged: they are not in the order of a race");
+      }
+      count(*current, state, result);
+      current->entered.description.mode = round.mode;
+    }
+  }
+  const auto& last = earlier.back();
+  for (const auto& text : last.notes) note(text);
+  m_gpu = last.gpu;
+  m_redone_rounds = last.redone_rounds;
+  m_earlier_seconds = last.seconds;
+
+  m_round = stats::most_rounds;
+  for (const auto& [rank, place] : by_rank) {
+    const auto& [current, state] = place;
+    const auto& tally = current->tallies[state];
+    if (!tally.is_open()) continue;
+    m_round = std::min(m_round, tally.rounds());
+    // Going on would replace all its rounds with a failure that is no fault of the code.
+    if (current->a_side_cannot_start && tally.rounds() > 0) {
+      throw cannot_finish(formatted("a side of suite {} no longer starts; see its log",
+                                    current->entered.spec.name));
+    }
+  }
+  progress::say(
+      formatted("Going on with {} of {}", open_states(), counted(by_rank.size(), "state")));
+}
+
 double race::threshold_for(const lane& current, const suites::suite_state& state) const {
   const auto own = current.entered.threshold_for(state.id.benchmark);
   return m_settings.threshold.value_or(own.value_or(default_threshold));
@@ -121,6 +178,10 @@ compare::state_tally race::tally_for(const lane& current, const suites::suite_st
 void race::take_gpu() {
   m_guard->wait_until_idle(m_started + m_settings.budget);
   const auto gpu = m_guard->gpu();
+  if (gpu && m_gpu && gpu->name != m_gpu->name) {
+    throw cannot_finish(
+        formatted("no idle GPU of the model {}, on which the race began", m_gpu->name));
+  }
   if (gpu && m_gpu && gpu->index != m_gpu->index) {
     note(
         formatted("The race moved from GPU {} to GPU {}, which was idle. Both sides of a round "
@@ -131,6 +192,23 @@ void race::take_gpu() {
   if (!m_guard->blind_spot().empty()) {
     note(formatted("Other users of the GPU would go unnoticed: {}.", m_guard->blind_spot()));
   }
+}
+
+void race::keep(lane& current, finished_states finished) {
+  logged_round kept{.mode = current.entered.description.mode,
+                    .gpu = m_gpu,
+                    .notes = m_notes,
+                    .redone_rounds = m_redone_rounds,
+                    .seconds = seconds_so_far()};
+  for (auto& [state, round] : finished) {
+    const auto& found = current.driver->states()[state];
+    kept.states.push_back({.rank = current.ranks[state],
+                           .timer = found.timer,
+                           .device = found.id.device,
+                           .round = std::move(round)});
+    count(current, state, kept.states.back());
+  }
+  if (m_log != nullptr && !kept.states.empty()) m_log->add(kept);
 }
 
 /// Unless it is kept, none of it counts, not even a failure.
@@ -154,7 +232,7 @@ race::outcome race::try_round(lane& current, const std::vector<std::size_t>& sta
   if (needs_gpu) watch.emplace(*m_guard, can_share() ? 2 : 1);
   const auto is_crowded = [&] { return watch && watch->largest_share() > most_memory_share; };
 
-  std::vector<std::pair<std::size_t, results::state_round>> finished;
+  finished_states finished;
   const auto deliver = [&](std::size_t state, results::state_round round) {
     finished.emplace_back(state, std::move(round));
     progress::flash(formatted("{}Round {}: {} {}/{}, {}", m_settings.progress_prefix, m_round + 1,
@@ -165,11 +243,7 @@ race::outcome race::try_round(lane& current, const std::vector<std::size_t>& sta
   const auto keep_if_undisturbed = [&] {
     if (watch && watch->finish()) return outcome::disturbed;
     if (is_crowded()) return outcome::crowded;
-    for (const auto& [state, round] : finished) {
-      if (m_round == 0)
-        current.tallies[state] = tally_for(current, current.driver->states()[state]);
-      current.tallies[state].add(round);
-    }
+    keep(current, std::move(finished));
     return outcome::kept;
   };
   try {
@@ -184,7 +258,9 @@ race::outcome race::try_round(lane& current, const std::vector<std::size_t>& sta
 void race::run_lane(lane& current, side lead) {
   std::vector<std::size_t> states;
   for (const auto state : current.own_states) {
-    if (current.tallies[state].is_open()) states.push_back(state);
+    // After a stop in mid-round, those that had finished it wait for the others.
+    const auto& tally = current.tallies[state];
+    if (tally.is_open() && tally.rounds() <= m_round) states.push_back(state);
   }
   if (states.empty()) return;
   std::ranges::shuffle(states, m_random);
@@ -219,6 +295,8 @@ std::size_t race::open_states() const {
   return open;
 }
 
+double race::seconds_so_far() const { return m_earlier_seconds + now() - m_started; }
+
 void race::warn_if_budget_is_short(double round_seconds) const {
   const auto needed = stats::rounds_to_call_a_change(m_paired_states);
   const double left = m_started + m_settings.budget - now();
@@ -240,10 +318,15 @@ void race::show_progress() const {
 
 void race::conclude(const std::string& advice) {
   for (auto& current : m_lanes) {
-    for (const auto state : current.own_states) current.tallies[state].close(advice);
+    for (const auto state : current.own_states) {
+      auto& tally = current.tallies[state];
+      if (!tally.is_open()) continue;
+      tally.close(advice);
+      m_was_cut_short |= tally.result().status == compare::status::unresolved;
+    }
   }
   m_concluded = true;
-  m_seconds = now() - m_started;
+  m_seconds = seconds_so_far();
 }
 
 void race::run(const std::function<void()>& after_each_round) {
@@ -251,24 +334,28 @@ void race::run(const std::function<void()>& after_each_round) {
   try {
     discover();
     take_own_states();
+    if (m_log != nullptr) replay(m_log->begin(m_part));
+    m_has_begun = true;
     for (; open_states() > 0; ++m_round) {
       const double round_started = now();
       for (auto& current : m_lanes) {
         const double lane_started = now();
-        run_lane(current, results::both_sides[m_round % 2]);
+        run_lane(current, lead_of(m_round));
         current.seconds += now() - lane_started;
       }
       if (m_round == 0 && open_states() > 0) warn_if_budget_is_short(now() - round_started);
       show_progress();
-      m_seconds = now() - m_started;
+      m_seconds = seconds_so_far();
       after_each_round();
     }
     conclude("");
   } catch (const suites::out_of_budget&) {
     if (m_round == 0) m_unfinished = "the budget ran out in the first round; raise --budget";
+    m_was_cut_short = m_round == 0;
     conclude("raise --budget");
   } catch (const cannot_finish& error) {
     m_unfinished = error.what();
+    m_was_cut_short = true;
     conclude("let the race finish");
   }
   progress::clear();
