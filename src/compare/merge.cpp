@@ -41,6 +41,7 @@ std::string code_of(const side_description& side) {
 
 std::string selection_of(const comparison& one) {
   std::vector<std::string> suites;
+  suites.reserve(one.suites.size());
   for (const auto& suite : one.suites) {
     suites.push_back(suite.name + (suite.arguments.empty() ? "" : " ") +
                      shell_line(suite.arguments) + (suite.skimmed ? " (skimmed)" : ""));
@@ -149,6 +150,7 @@ std::vector<std::string> notes_on_machines(const std::vector<comparison>& shards
   std::vector<std::string> notes{formatted("Merged from {}.", counted(shards.size(), "shard"))};
   if (by_gpu.size() < 2) return notes;
   std::vector<std::string> models;
+  models.reserve(by_gpu.size());
   for (const auto& [model, parts] : by_gpu) {
     models.push_back(formatted("{} on {}", first_few(parts, ", "), model));
   }

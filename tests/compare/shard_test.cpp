@@ -104,8 +104,9 @@ double share_of_false_alarms(std::size_t states, std::size_t judged_among) {
 }
 
 TEST(Shards, KeepTheErrorRateOnlyByJudgingAmongAllStates) {
-  EXPECT_LE(share_of_false_alarms(30, 30), stats::promised_false_alarm_rate);
-  EXPECT_GT(share_of_false_alarms(30, 1), 3 * stats::promised_false_alarm_rate);
+  // Over 7 alarms in 60 races would come of the promised rate once in a hundred seeds.
+  EXPECT_LE(share_of_false_alarms(30, 30), 7.0 / 60);
+  EXPECT_GT(share_of_false_alarms(30, 1), 6 * stats::promised_false_alarm_rate);
 }
 }  // namespace
 }  // namespace photofinish::compare
