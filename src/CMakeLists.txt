@@ -9,8 +9,9 @@ if(PHOTOFINISH_HAS_HARNESS)
 endif()
 
 if(PHOTOFINISH_BUILD_PROGRAM)
-  foreach(module stats formats compare report saved repo store workspace audit suites race ab bisect setup cli)
+  foreach(module stats formats compare report saved repo store workspace audit suites race
+      dispatch ab bisect setup cli)
     add_subdirectory(${module})
   endforeach()
-  photofinish_build_quickly(repo store workspace setup ab bisect cli)
+  photofinish_build_quickly(repo store workspace dispatch setup ab bisect cli)
 endif()

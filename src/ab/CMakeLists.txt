@@ -1,4 +1,4 @@
-photofinish_add_module(ab USES audit race report SOURCES
+photofinish_add_module(ab USES audit dispatch race report SOURCES
   ab.cpp
   build_differences.cpp
   build_places.cpp
@@ -23,6 +23,10 @@ photofinish_add_module(ab USES audit race report SOURCES
   results_folder.cpp
   resume_file.cpp
   resuming.cpp
+  shard_orders.cpp
+  shard_results.cpp
+  shard_worker.cpp
+  spread.cpp
   suite_choice.cpp
   touched_suites.cpp
   vetting.cpp)

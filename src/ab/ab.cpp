@@ -3,6 +3,7 @@
 #include "ab/contenders.hpp"
 #include "ab/explain.hpp"
 #include "ab/resuming.hpp"
+#include "ab/spread.hpp"
 #include "race/host.hpp"
 #include "support/format.hpp"
 #include "support/progress.hpp"
@@ -37,6 +38,10 @@ std::string repeating_command(const request& asked, const compare::comparison& r
   if (settings.in_turn) add({"--in-turn"});
   if (asked.gpu.allow_busy) add({"--allow-busy-gpu"});
   if (asked.gpu.index) add({"--gpu", std::to_string(*asked.gpu.index)});
+  const auto& [most_gpus, slurm_shards, sbatch_options] = asked.spread;
+  if (most_gpus) add({"--max-gpus", std::to_string(*most_gpus)});
+  if (slurm_shards > 0) add({"--slurm", std::to_string(slurm_shards)});
+  for (const auto& option : sbatch_options) add({"--sbatch=" + option});
   if (settings.threshold) add({"--threshold", formatted("{:g}", *settings.threshold * 100)});
   if (settings.timeout) add({"--timeout", formatted("{:g}", *settings.timeout)});
   if (settings.budget != race::default_budget)
@@ -138,6 +143,7 @@ plan dry_run(const request& asked) {
 }
 
 std::optional<compare::comparison> run(const request& asked, const confirmation& confirm) {
+  check_spreading(asked);
   race::gpu_guard guard(asked.gpu);
   const auto sides = contenders::find(asked, false);
   auto heading = heading_of(asked, *sides);
@@ -150,7 +156,9 @@ std::optional<compare::comparison> run(const request& asked, const confirmation&
     }
     heading.started_at = folder.created_at();
     resume_file log(folder.path(), asked, heading);
-    race::race contest(build(*sides, asked, folder, heading, log), asked.race, guard, &log);
+    auto entries = build(*sides, asked, folder, heading, log);
+    if (auto spread = race_spread(asked, *sides, entries, guard, heading, folder)) return spread;
+    race::race contest(std::move(entries), asked.race, guard, &log);
     run_and_report(contest, heading, folder);
     auto result = save(contest, heading, folder, log);
     if (result.unfinished.empty() && !asked.race.shard) sides->remember(contest);

@@ -3,6 +3,7 @@
 #include "ab/estimates.hpp"
 #include "ab/request.hpp"
 #include "ab/results_folder.hpp"
+#include "ab/shard_orders.hpp"
 
 #include <memory>
 
@@ -32,6 +33,9 @@ class contenders {
   /// Adds what it learns to the notes and warnings of `result`.
   /// @throws cannot_finish if a build fails.
   virtual std::vector<race::entry> build(results_folder& folder, compare::comparison& result) = 0;
+
+  /// Of the entries that `build` gave.
+  virtual entry_rules rules() const { return {}; }
 
  private:
   static std::unique_ptr<contenders> from_repository(const request& asked, bool against_itself);

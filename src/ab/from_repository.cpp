@@ -68,9 +68,12 @@ class commits final : public contenders {
     entries.reserve(chosen.suites.size());
     for (const auto& suite : chosen.suites)
       entries.push_back(entry_for(suite, m_asked, m_builds, folder));
-    vet(entries, chosen.suites, m_asked, m_change, m_builds, result);
+    m_rules.libraries = vet(entries, chosen.suites, m_asked, m_change, m_builds, result);
+    for (const auto& suite : chosen.suites) m_rules.thresholds[suite.name] = suite.thresholds;
     return entries;
   }
+
+  entry_rules rules() const override { return m_rules; }
 
  private:
   request m_asked;
@@ -79,6 +82,7 @@ class commits final : public contenders {
   change m_change;
   builds m_builds;
   past_durations m_past;
+  entry_rules m_rules;
 };
 }  // namespace
 

@@ -8,7 +8,16 @@ namespace photofinish::ab {
 /// The shared libraries that each side's build has made.
 class own_libraries {
  public:
+  struct of_a_side {
+    std::vector<fs::path> folders;
+    std::map<std::string, fs::path> made;
+  };
+  using of_both_sides = results::per_side<of_a_side>;
+
   explicit own_libraries(const builds& places);
+  explicit own_libraries(of_both_sides sides) : m_sides(std::move(sides)) {}
+
+  const of_both_sides& sides() const { return m_sides; }
 
   bool empty() const { return m_sides.base.made.empty() && m_sides.target.made.empty(); }
 
@@ -24,10 +33,6 @@ class own_libraries {
   /// As photofinish.toml would.
   std::string folder_to_name(results::side one, const fs::path& library) const;
 
-  struct of_a_side {
-    std::vector<fs::path> folders;
-    std::map<std::string, fs::path> made;
-  };
-  results::per_side<of_a_side> m_sides;
+  of_both_sides m_sides;
 };
 }  // namespace photofinish::ab

@@ -8,6 +8,13 @@
 #include <vector>
 
 namespace photofinish::ab {
+/// Over how many GPUs or Slurm jobs.
+struct spread_request {
+  std::optional<std::size_t> most_gpus;
+  std::size_t slurm_shards = 0;  // 0 to race on this machine
+  std::vector<std::string> sbatch_options;
+};
+
 /// What to race, and how.
 struct request {
   std::string target;        // a ref; empty for the working tree
@@ -27,6 +34,7 @@ struct request {
   build_request build;
   race::race_settings race;
   race::gpu_settings gpu;
+  spread_request spread;
 
   bool skims() const { return !full && selection.empty(); }
 };

@@ -88,11 +88,12 @@ void note_identical(const std::vector<std::string>& names, std::size_t suites, c
 }
 }  // namespace
 
-void vet(std::vector<race::entry>& entries, const suite_list& suites, const request& asked,
-         const change& raced, const builds& places, compare::comparison& result) {
+own_libraries::of_both_sides vet(std::vector<race::entry>& entries, const suite_list& suites,
+                                 const request& asked, const change& raced, const builds& places,
+                                 compare::comparison& result) {
   std::ranges::copy(places.warnings(), std::back_inserter(result.warnings));
   for (const auto& suite : suites) check_program(suite, raced, places);
-  if (raced.commits.base.empty()) return;
+  if (raced.commits.base.empty()) return {};
   check_programs_are_current(suites, places);
 
   const auto own = std::make_shared<const own_libraries>(places);
@@ -121,11 +122,12 @@ void vet(std::vector<race::entry>& entries, const suite_list& suites, const requ
   std::ranges::copy(places.notes(), std::back_inserter(result.notes));
 
   // Only a run shows what a script or a plug-in loads.
-  if (own->empty()) return;
+  if (own->empty()) return {};
   for (auto& entry : entries) {
     entry.spec.vet_libraries = [own, suite = entry.spec.name](side one, const auto& loaded) {
       own->check(suite, one, loaded);
     };
   }
+  return own->sides();
 }
 }  // namespace photofinish::ab

@@ -47,6 +47,7 @@ exit_code run(const race_options& options, const pull_request_options& for_pull_
 subcommand ab_command() {
   const auto options = std::make_shared<race_options>();
   const auto planning = std::make_shared<plan_options>();
+  const std::shared_ptr<ab::spread_request> spread(options, &options->request.spread);
   std::vector<flag> flags{
       {.names = "TARGET",
        .help = "A branch, tag or commit (default: the working tree, with its uncommitted and "
@@ -73,6 +74,23 @@ subcommand ab_command() {
                "their launches, grids, registers and memory.",
        .apply = [options](const auto&) { options->request.explain = true; },
        .values = 0},
+      {.names = "--max-gpus",
+       .value_name = "N",
+       .help = "Spread the states over at most N idle GPUs (default: all of one model).",
+       .apply =
+           [spread](const auto& given) { spread->most_gpus = whole_number(given[0], 1, 1024); }},
+      {.names = "--slurm",
+       .value_name = "N",
+       .help = "Build here, and race N shards as a Slurm job array.",
+       .apply =
+           [spread](const auto& given) {
+             spread->slurm_shards = whole_number(given[0], 1, compare::shard::most);
+           }},
+      {.names = "--sbatch",
+       .value_name = "OPTION",
+       .help = "Pass an option to sbatch, as in --sbatch=--gres=gpu:1. Repeatable.",
+       .apply = [spread](const auto& given) { spread->sbatch_options.push_back(given[0]); },
+       .repeatable = true},
       {.names = "--dry-run",
        .help = "Print the plan and how long it should take. Build and race nothing.",
        .apply = [planning](const auto&) { planning->dry_run = true; },

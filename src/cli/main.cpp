@@ -1,3 +1,4 @@
+#include "ab/shard_worker.hpp"
 #include "cli/command.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
@@ -18,6 +19,9 @@ exit_code run(int argc, char** argv) {
     std::signal(SIGXFSZ, SIG_IGN);
     std::vector<std::string> words{"photofinish"};
     words.insert(words.end(), argv + std::min(argc, 1), argv + argc);
+    if (words.size() == 5 && words[1] == ab::shard_worker_flag) {
+      return static_cast<exit_code>(ab::work_on_shard(words[2], words[3], {words[4]}));
+    }
     return parse_and_run({ab_command(), compare_command(shell_line(words)), show_command(),
                           merge_command(), comment_command(), bisect_command(), history_command(),
                           calibrate_command(), init_command(), doctor_command(), clean_command()},

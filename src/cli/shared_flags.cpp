@@ -81,7 +81,7 @@ std::vector<flag> race_flags(const std::shared_ptr<race_options>& options, outpu
        .values = 0},
       {.names = "--gpu",
        .value_name = "INDEX",
-       .help = "Use this GPU, as nvidia-smi numbers them (default: an idle one).",
+       .help = "Use only this GPU, as nvidia-smi numbers them (default: any that is idle).",
        .apply = [asked](values given) { asked->gpu.index = whole_number(given[0], 0, 1023); }},
       {.names = "--gpu-wait",
        .value_name = "TIME",

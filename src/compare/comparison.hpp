@@ -69,6 +69,7 @@ struct state_comparison {
   measure metric;
   compare::status status = status::unresolved;
   std::string reason;
+  std::optional<results::gpu_description> gpu;  // that it ran on, if the race was spread
 
   per_side<std::optional<double>> value;
   per_side<std::optional<double>> noise;  // the samples' deviation over their mean

@@ -1,8 +1,12 @@
 #include "race/gpu_guard.hpp"
 
 #include "race/gpu_load.hpp"
+#include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/progress.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
 
 #include <algorithm>
 #include <chrono>
@@ -15,6 +19,17 @@ using results::gpu_description;
 
 // Creating a CUDA context takes twice this, so no process comes and goes unseen.
 constexpr std::chrono::milliseconds poll_interval(50);
+
+std::optional<descriptor> locked(const fs::path& path, int kind, double deadline) {
+  descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (file.get() < 0) throw_errno("cannot open " + path.string());
+  while (::flock(file.get(), kind | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) throw_errno("cannot lock " + path.string());
+    if (now() >= deadline) return std::nullopt;
+    sleep_until(now() + 0.02);
+  }
+  return file;
+}
 }  // namespace
 
 gpu_guard::gpu_guard(gpu_settings settings)
@@ -43,6 +58,22 @@ gpu_guard::gpu_guard(gpu_settings settings)
 std::optional<gpu_description> gpu_guard::gpu() const {
   if (m_candidates.empty()) return std::nullopt;
   return m_candidates.front();
+}
+
+std::vector<gpu_description> gpu_guard::idle_gpus() const {
+  auto idle = m_candidates;
+  std::erase_if(idle, [&](const auto& candidate) {
+    return candidate.name != m_candidates.front().name || !why_busy(candidate).empty();
+  });
+  return idle;
+}
+
+std::optional<descriptor> gpu_guard::take_turn(bool alone, double deadline) const {
+  if (m_settings.turns.empty()) return descriptor();
+  const fs::path folder = m_settings.turns;
+  // Whoever waits for the host holds the door, or the others' overlapping rounds would starve it.
+  const auto door = locked(folder / "door.lock", LOCK_EX, deadline);
+  return door ? locked(folder / "host.lock", alone ? LOCK_EX : LOCK_SH, deadline) : std::nullopt;
 }
 
 environment_changes gpu_guard::environment() const {

@@ -10,10 +10,15 @@
 #include <vector>
 
 namespace photofinish::race {
+/// How the reason starts when other processes have kept a race from finishing.
+inline constexpr std::string_view no_idle_gpu = "no idle GPU";
+
 struct gpu_settings {
   std::optional<int> index;
   double patience = 30;     // seconds to wait for an idle GPU
   bool allow_busy = false;  // neither wait nor redo rounds
+  /// The folder through which races on this machine's other GPUs take turns with this one, if any.
+  std::string turns;
 };
 
 /// Picks the GPU, and keeps other processes' work out of the result.
@@ -25,6 +30,13 @@ class gpu_guard {
 
   /// Nothing on a machine without one, or where NVML cannot tell.
   std::optional<results::gpu_description> gpu() const;
+
+  /// The idle ones of the chosen one's model. Call it before any of our processes has run.
+  std::vector<results::gpu_description> idle_gpus() const;
+
+  /// While the result lives, the races that we take turns with time nothing by the CPU's clock, or
+  /// do nothing at all if we need the host `alone`. Nothing if the deadline comes first.
+  std::optional<descriptor> take_turn(bool alone, double deadline) const;
 
   /// Why other users of the GPU would go unnoticed; empty if they would not.
   const std::string& blind_spot() const { return m_blind_spot; }

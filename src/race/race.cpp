@@ -57,6 +57,7 @@ void race::check_selection(const std::vector<std::vector<std::string>>& unmatche
 }
 
 void race::discover() {
+  const auto turn = m_guard->take_turn(false, m_started + m_settings.budget);
   std::vector<std::vector<std::string>> unmatched;
   for (auto& current : m_lanes) {
     const auto& spec = current.entered.spec;
@@ -218,6 +219,11 @@ race::outcome race::try_round(lane& current, const std::vector<std::size_t>& sta
         return current.driver->states()[state].timer != results::timer_kind::cpu_clock;
       });
   if (needs_gpu) take_gpu();
+  const bool times_the_host = std::ranges::any_of(states, [&](std::size_t state) {
+    return current.driver->states()[state].timer != results::timer_kind::cuda_events;
+  });
+  const auto turn = m_guard->take_turn(times_the_host, m_started + m_settings.budget);
+  if (!turn) throw suites::out_of_budget();
   auto under = conditions();
   const auto can_share = [&] { return current.driver->mode(under) == std::string("together"); };
   under.one_process_at_a_time = m_settings.in_turn || current.holds_much_memory;

@@ -30,15 +30,16 @@ json sides_json(const compare::per_side<T>& pair) {
   return {{"base", pair.base}, {"target", pair.target}};
 }
 
+json gpu_json(const results::gpu_description& gpu) {
+  return {{"name", gpu.name},
+          {"index", gpu.index},
+          {"uuid", gpu.uuid},
+          {"driver_version", gpu.driver_version},
+          {"cuda_version", gpu.cuda_version}};
+}
+
 json hardware_json(const results::machine& hardware) {
-  json gpu;
-  if (hardware.gpu) {
-    gpu = {{"name", hardware.gpu->name},
-           {"index", hardware.gpu->index},
-           {"uuid", hardware.gpu->uuid},
-           {"driver_version", hardware.gpu->driver_version},
-           {"cuda_version", hardware.gpu->cuda_version}};
-  }
+  const json gpu = hardware.gpu ? gpu_json(*hardware.gpu) : json();
   const json cpu{{"name", hardware.cpu_name},
                  {"vendor", hardware.cpu_vendor},
                  {"cores", hardware.cpu_cores},
@@ -100,6 +101,7 @@ json state_json(const compare::state_comparison& state) {
   object["rounds"] = state.observations.size();
   object["status"] = name(state.status);
   object["reason"] = state.reason;
+  if (state.gpu) object["gpu"] = gpu_json(*state.gpu);
   object["failed"] = sides_json(state.failed);
   object["threshold"] = state.threshold;
   object["spread"] =

@@ -91,12 +91,25 @@ compare::explanation explanation_in(const json& object) {
   return found;
 }
 
+std::optional<results::gpu_description> gpu_in(const json& object) {
+  const auto& gpu = member(object, "gpu");
+  if (gpu.is_null()) return std::nullopt;
+  results::gpu_description described;
+  take(gpu, "name", described.name);
+  take(gpu, "index", described.index);
+  take(gpu, "uuid", described.uuid);
+  take(gpu, "driver_version", described.driver_version);
+  take(gpu, "cuda_version", described.cuda_version);
+  return described;
+}
+
 compare::state_comparison state_in(const json& object) {
   compare::state_comparison state{.metric = measure_in(object),
                                   .status = named(object, "status", compare::status::wrong_output)};
   take_identity(object, state);
   take_sides(object, state.value);
   take(object, "reason", state.reason);
+  state.gpu = gpu_in(object);
   take(object, "delta", state.delta);
   std::vector<double> interval;
   take(object, "interval", interval);
@@ -135,15 +148,7 @@ compare::state_comparison state_in(const json& object) {
 }
 
 results::machine hardware_in(const json& object) {
-  results::machine hardware;
-  if (const auto& gpu = member(object, "gpu"); !gpu.is_null()) {
-    auto& described = hardware.gpu.emplace();
-    take(gpu, "name", described.name);
-    take(gpu, "index", described.index);
-    take(gpu, "uuid", described.uuid);
-    take(gpu, "driver_version", described.driver_version);
-    take(gpu, "cuda_version", described.cuda_version);
-  }
+  results::machine hardware{.gpu = gpu_in(object)};
   const auto& cpu = member(object, "cpu");
   take(cpu, "name", hardware.cpu_name);
   take(cpu, "vendor", hardware.cpu_vendor);

@@ -16,8 +16,12 @@ class threshold_rules {
   /// The largest of those that match, so that their order does not matter.
   std::optional<double> find(const std::string& benchmark) const;
 
+  /// What was added.
+  std::vector<std::pair<std::string, double>> listed() const;
+
  private:
   struct rule {
+    std::string pattern;
     std::function<bool(const std::string&)> matches;
     double fraction;
   };

@@ -22,6 +22,7 @@ function sideFigures(state) {
     unlessInOthers('byte_rate', (side) => formatValue(bandwidth(side), 'B/s')),
     row(`of the peak, ${formatValue(peak, 'B/s')}`,
       (side) => peak && bandwidth(side) && formatPercent(bandwidth(side) / peak)),
+    row(`ran on ${state.gpu?.name}`, () => state.gpu && `GPU ${state.gpu.index}`),
   ]);
 }
 

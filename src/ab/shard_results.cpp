@@ -1,0 +1,126 @@
+#include "ab/shard_results.hpp"
+
+#include "ab/shard_worker.hpp"
+#include "compare/merge.hpp"
+#include "report/report.hpp"
+#include "support/format.hpp"
+#include "support/json.hpp"
+
+#include <fstream>
+#include <ranges>
+
+namespace photofinish::ab {
+namespace {
+constexpr std::size_t most_bytes = std::size_t{1} << 30;
+
+/// Of the one attempt that counts: the one that is done, or else the last that saved anything.
+std::optional<shard_files> files_of(const dispatch::task& shard) {
+  for (const auto& folder : shard.folders | std::views::reverse) {
+    const shard_files files{folder};
+    if (fs::exists(files.refusal())) throw bad_input(read_file(files.refusal(), most_bytes));
+    if (shard.is_done || fs::exists(files.comparison())) return files;
+  }
+  return std::nullopt;
+}
+
+/// Whatever stopped the shard may have killed a side first.
+void doubt_failure(compare::state_comparison& state) {
+  if (state.status != compare::status::failed) return;
+  state.status = compare::status::unresolved;
+  state.failed = {};
+  state.reason = "in a shard that was cut short: " + state.reason;
+}
+
+compare::comparison result_of(const dispatch::task& shard, const std::optional<shard_files>& files,
+                              const compare::shard& part, compare::comparison result) {
+  result.shard = {.part = part};
+  if (files) {
+    auto raced = report::read_comparison(read_file(files->comparison(), most_bytes));
+    result.shard = raced.shard;
+    result.hardware = raced.hardware;
+    result.suites = raced.suites;
+    result.states = std::move(raced.states);
+    result.notes.insert(result.notes.end(), raced.notes.begin(), raced.notes.end());
+    result.unfinished = raced.unfinished;
+    result.seconds = raced.seconds;
+    result.redone_rounds = raced.redone_rounds;
+  }
+  for (auto& state : result.states) {
+    if (state.metric.name != metric_name(results::timer_kind::cpu_clock)) {
+      state.gpu = result.hardware.gpu;
+    }
+    if (!shard.is_done) doubt_failure(state);
+  }
+  if (!shard.is_done) {
+    result.unfinished = shard.is_given_up ? "it " + shard.losses.back() : "it was still running";
+  }
+  const auto reruns = shard.losses.size() - (shard.is_given_up ? 1 : 0);
+  for (const auto& loss : shard.losses | std::views::take(reruns)) {
+    result.notes.push_back(formatted("{} {}, and was started again.", shard.name, loss));
+  }
+  return result;
+}
+
+void note_gpus(compare::comparison& result) {
+  std::set<std::string> used;
+  for (const auto& state : result.states) {
+    if (state.gpu) used.insert(state.gpu->uuid);
+  }
+  if (used.size() < 2) return;
+  result.notes.push_back(formatted(
+      "The states were spread over {} GPUs, both sides of each on one. report.html and the JSON "
+      "name each state's.",
+      used.size()));
+}
+
+void add_samples(json& whole, const fs::path& file) {
+  if (!fs::exists(file)) return;
+  auto part = json::parse(read_file(file, most_bytes));
+  if (whole.is_null()) {
+    whole = std::move(part);
+  } else {
+    for (auto& state : part.at("states")) whole["states"].push_back(std::move(state));
+  }
+}
+
+void append(const fs::path& from, const fs::path& to) {
+  if (!fs::exists(from) || fs::is_empty(from)) return;
+  fs::create_directories(to.parent_path());
+  std::ofstream(to, std::ios::app) << std::ifstream(from).rdbuf();
+}
+}  // namespace
+
+compare::comparison merged_shards(const dispatch::batch& work, const compare::comparison& heading) {
+  std::vector<std::optional<shard_files>> files;
+  for (const auto& shard : work.tasks()) files.push_back(files_of(shard));
+  // From here on the fault is not the request's, and the folder must stay.
+  try {
+    std::vector<compare::comparison> shards;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+      shards.push_back(result_of(work.tasks()[index], files[index],
+                                 {.index = index + 1, .count = files.size()}, heading));
+    }
+    auto whole = compare::with_slowdowns_accepted(compare::merge(std::move(shards)));
+    note_gpus(whole);
+    return whole;
+  } catch (const bad_input& error) {
+    throw cannot_finish(formatted("the shards cannot be merged: {}", error.what()));
+  }
+}
+
+void gather_samples_and_logs(const dispatch::batch& work, const std::vector<race::entry>& entries) {
+  for (const auto& entered : entries) {
+    for (const auto one : results::both_sides) {
+      const auto& log = entered.spec.logs[one];
+      json whole;
+      for (const auto& shard : work.tasks()) {
+        const auto files = files_of(shard);
+        if (!files) continue;
+        append(files->own(log), log);
+        add_samples(whole, samples_beside(files->own(log)));
+      }
+      if (!whole.is_null()) write_file(samples_beside(log), json_text(whole) + "\n");
+    }
+  }
+}
+}  // namespace photofinish::ab

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "dispatch/batch.hpp"
+
+namespace photofinish::dispatch {
+/// Submits nothing, so it can come before hours of building.
+/// @throws bad_input if there is no sbatch, or it would refuse a job with these options.
+void check_slurm(const std::vector<std::string>& sbatch_options);
+
+/// Submits the tasks as one job array, and follows it. They run in the current folder. The nodes
+/// must see that, the batch's folder and the `needed` paths, under the same names. However this
+/// ends, its jobs are cancelled.
+/// @throws cannot_finish if Slurm refuses them or stays silent; interrupted.
+void run_on_slurm(batch& work, const std::vector<std::string>& sbatch_options,
+                  const std::vector<fs::path>& needed);
+}  // namespace photofinish::dispatch
