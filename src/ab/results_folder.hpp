@@ -22,7 +22,6 @@ class results_folder {
   std::string as_typed() const;
   const std::string& created_at() const { return m_created_at; }
 
-  const fs::path& path() const { return m_path; }
   fs::path build_log(results::side one) const;
   fs::path suite_log(const std::string& suite, results::side one);
 
