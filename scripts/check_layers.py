@@ -28,6 +28,7 @@ USES = {
     "dispatch": ["results"],
     "ab": ["audit", "dispatch", "race", "report"],
     "bisect": ["ab"],
+    "tune": ["formats"],
     "setup": ["audit", "race"],
     "saved": ["formats", "report"],
     "store": ["repo", "saved"],

@@ -10,7 +10,7 @@ endif()
 
 if(PHOTOFINISH_BUILD_PROGRAM)
   foreach(module stats formats compare report saved repo store workspace audit suites race
-      dispatch ab bisect setup cli)
+      dispatch ab bisect tune setup cli)
     add_subdirectory(${module})
   endforeach()
   photofinish_build_quickly(repo store workspace dispatch setup ab bisect cli)

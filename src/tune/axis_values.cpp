@@ -1,0 +1,1 @@
+#include "tune/axis_values.hpp"

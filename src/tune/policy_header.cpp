@@ -1,0 +1,1 @@
+#include "tune/policy_header.hpp"

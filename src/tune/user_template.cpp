@@ -1,0 +1,1 @@
+#include "tune/user_template.hpp"
