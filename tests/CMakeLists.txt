@@ -40,6 +40,9 @@ add_library(fake_nvml SHARED fixtures/fake_nvml.cpp)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-nvml)
 
+add_executable(tuning_replay ${PROJECT_SOURCE_DIR}/benchmarks/tuning/replay.cpp)
+target_link_libraries(tuning_replay PRIVATE photofinish_tune)
+
 find_package(benchmark REQUIRED)
 add_executable(google_fixture fixtures/google_fixture.cpp)
 target_link_libraries(google_fixture PRIVATE benchmark::benchmark)

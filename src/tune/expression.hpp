@@ -10,6 +10,11 @@
 #include <vector>
 
 namespace photofinish::tune {
+struct interval {
+  std::int64_t low = 0;
+  std::int64_t high = 0;  // included
+};
+
 /// An integer expression with C's operators and precedence, in 64 bits.
 class expression {
  public:
@@ -23,20 +28,49 @@ class expression {
   /// Nothing if it overflows or divides by zero.
   std::optional<std::int64_t> evaluate(std::span<const std::int64_t> values) const;
 
-  /// The positions of the variables that it uses, ascending.
-  std::vector<std::size_t> variables() const;
+  /// False only if no values within these intervals make it true. Exact if each holds one value.
+  bool may_hold(std::span<const interval> values) const;
+
+  bool uses(std::size_t position) const;
+
+  enum class operation {
+    number,
+    variable,
+    add,
+    subtract,
+    multiply,
+    divide,
+    remainder,
+    shift_left,
+    shift_right,
+    less,
+    less_or_equal,
+    greater,
+    greater_or_equal,
+    equal,
+    unequal,
+    bit_and,
+    bit_xor,
+    bit_or,
+    choose,
+  };
 
  private:
-  enum class operation : std::uint8_t;
   struct node {
-    operation kind;
+    operation kind = operation::number;
     std::int64_t value = 0;  // a number, or a variable's position
-    std::size_t first = 0, second = 0, third = 0;
+    std::size_t first = 0;
+    std::size_t second = 0;
+    std::size_t third = 0;
   };
   class parser;
 
-  std::optional<std::int64_t> evaluate(std::size_t at, std::span<const std::int64_t> values) const;
+  /// Nothing if it is sure to overflow or to divide by zero.
+  std::optional<interval> bounds(const node& root, std::span<const interval> values) const;
 
   std::vector<node> m_nodes;  // operands come before their operator, so the last is the root
 };
+
+/// The value of "256", "4u", "8 * 1024" or "true"; nothing if `text` is no such constant.
+std::optional<std::int64_t> constant_value(std::string_view text);
 }  // namespace photofinish::tune

@@ -9,6 +9,8 @@
 #include <vector>
 
 namespace photofinish::tune {
+class entry_table;
+
 /// The texts of a layout's placeholders that are no knobs, in their order: {"90", "4"}.
 using entry_key = std::vector<std::string>;
 
@@ -32,7 +34,7 @@ class policy_header {
   std::vector<std::string> key_axes() const;
 
   /// The key of a cell; cells with one key share an entry. `sm` is 90 for 9.0, and 0 without a GPU.
-  /// @throws bad_input as `axis_text` does.
+  /// @throws bad_input as `axis_text` does, and for a value that an entry cannot hold.
   entry_key key_for(int sm, const axis_values& axes) const;
 
   /// "sm=90 sizeof(T)=4", for people.
@@ -50,8 +52,7 @@ class policy_header {
   void set(const entry_key& key, const variant& values, std::string_view comment);
 
  private:
-  struct table;
-  table read_table() const;
+  entry_table read_table() const;
 
   std::string m_text;
   std::string m_file_name;

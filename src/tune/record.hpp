@@ -20,7 +20,7 @@ struct record {
   std::vector<recorded_trial> trials;
 };
 
-/// A column for each knob, then `status` and `score`.
+/// A column for each knob, then `status`, `score` and `record_version`.
 std::string to_csv(const record& measured);
 
 /// @throws bad_input, naming `file_name` and the line.

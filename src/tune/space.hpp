@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <random>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +25,7 @@ using variant = std::vector<std::int64_t>;
 struct space {
   std::vector<knob> knobs;
   std::vector<expression> constraints;
+  std::set<variant> only;  // if not empty, no others are allowed: those of a record
 
   /// Whether each value is among its knob's, and every constraint holds.
   /// A constraint that overflows or divides by zero does not hold.
@@ -33,6 +36,9 @@ struct space {
 
   /// Every variant, ascending. Nothing if there are over `most`, or too many combinations to check.
   std::optional<std::vector<variant>> list(std::size_t most) const;
+
+  /// A random variant, or nothing if none is found in a bounded number of steps.
+  std::optional<variant> draw(std::mt19937_64& random) const;
 
   /// The position of the knob with this name or macro.
   std::optional<std::size_t> find_knob(std::string_view name_or_macro) const;

@@ -1,0 +1,70 @@
+#include "tune/source_text.hpp"
+
+#include "support/error.hpp"
+#include "support/format.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace photofinish::tune {
+namespace {
+constexpr auto npos = std::string_view::npos;
+}  // namespace
+
+bool is_name_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && (text[0] < '0' || text[0] > '9') &&
+         std::ranges::all_of(text, is_name_character);
+}
+
+std::vector<std::string_view> lines_of(std::string_view text, const std::string& file_name) {
+  if (text.find('\0') != npos) {
+    throw bad_input(file_name + " is UTF-16 or not text; save it as UTF-8");
+  }
+  while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    text.remove_prefix(lines.emplace_back(text.substr(0, text.find_first_of("\r\n"))).size());
+    if (text.starts_with('\r')) text.remove_prefix(1);
+    if (text.starts_with('\n')) text.remove_prefix(1);
+  }
+  return lines;
+}
+
+std::optional<std::string_view> directive_in(std::string_view line, std::string_view word) {
+  const auto at = line.find(word);
+  if (at == npos || !trimmed(line.substr(0, at)).ends_with("//")) return std::nullopt;
+  return trimmed(line.substr(at + word.size()));
+}
+
+void fail_at(const std::string& file_name, std::size_t index, const std::string& cause) {
+  throw bad_input(formatted("{}:{}: {}", file_name, index + 1, cause));
+}
+
+text_with_placeholders::text_with_placeholders(std::string_view text) : literals(1) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto end = text[at] == '@' ? text.find_first_of("@ \t\r\n", at + 1) : npos;
+    if (end == npos || text[end] != '@') {
+      literals.back() += text[at];
+      continue;
+    }
+    if (end == at + 1) {
+      literals.back() += '@';
+    } else {
+      placeholders.emplace_back(text.substr(at + 1, end - at - 1));
+      literals.emplace_back();
+    }
+    at = end;
+  }
+}
+
+std::string text_with_placeholders::filled(const std::vector<std::string>& values) const {
+  auto text = literals.front();
+  for (std::size_t i = 0; i < values.size(); ++i) text += values[i] + literals[i + 1];
+  return text;
+}
+}  // namespace photofinish::tune
