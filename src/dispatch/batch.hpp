@@ -3,6 +3,7 @@
 #include "support/files.hpp"
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,14 @@ class batch {
   const fs::path& folder() const { return m_folder; }
   bool is_open() const;
 
+  /// Takes up the attempts that an earlier batch of the same tasks left in the folder. A task that
+  /// was done stays so if its last attempt `is_final`. The others get `most_attempts` more.
+  void recall(const std::function<bool(const fs::path& attempt)>& is_final);
+  /// Whether this attempt ran to its end. Whatever stops one may first spoil what it writes.
+  static bool was_done(const fs::path& attempt);
+  /// Those of the same task, the latest first.
+  static std::vector<fs::path> attempts_before(const fs::path& attempt);
+
   /// Makes a fresh folder, and gives the command that fills it.
   std::vector<std::string> begin_attempt(std::size_t index);
   /// Where the output of the latest attempt belongs.
@@ -52,11 +61,12 @@ class batch {
   void attend();
 
  private:
+  fs::path next_folder(std::size_t index) const;
   void relay_output(std::size_t index);
 
   std::vector<task> m_tasks;
   fs::path m_folder;
   observer m_meanwhile;
-  std::vector<std::size_t> m_relayed_bytes;
+  std::vector<std::optional<std::size_t>> m_relayed_bytes;  // once we have begun an attempt
 };
 }  // namespace photofinish::dispatch

@@ -4,8 +4,8 @@
 
 namespace photofinish::dispatch {
 /// Submits nothing, so it can come before hours of building.
-/// @throws bad_input if there is no sbatch, or it would refuse a job with these options.
-void check_slurm(const std::vector<std::string>& sbatch_options);
+/// @throws bad_input if there is no sbatch, or it would refuse so many tasks with these options.
+void check_slurm(const std::vector<std::string>& sbatch_options, std::size_t tasks = 1);
 
 /// Submits the tasks as one job array, and follows it. They run in the current folder. The nodes
 /// must see that, the batch's folder and the `needed` paths, under the same names. However this

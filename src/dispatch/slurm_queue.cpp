@@ -47,7 +47,7 @@ std::vector<std::string> sbatch_line(std::vector<std::string> options,
 std::string own_user() { return formatted("--user={}", ::getuid()); }
 }  // namespace
 
-void check_slurm(const std::vector<std::string>& sbatch_options) {
+void check_slurm(const std::vector<std::string>& sbatch_options, std::size_t tasks) {
   constexpr std::array ours{"-a", "--array", "-J",         "--job-name", "-W",         "--wait",
                             "-M", "--wrap",  "--clusters", "--requeue",  "--test-only"};
   for (const auto& option : sbatch_options) {
@@ -60,7 +60,8 @@ void check_slurm(const std::vector<std::string>& sbatch_options) {
       throw bad_input(formatted("with sbatch's {}, the jobs could not be followed", name));
     }
   }
-  output_of<bad_input>(sbatch_line(sbatch_options, {"--test-only", "--wrap=true"}));
+  output_of<bad_input>(sbatch_line(
+      sbatch_options, {"--test-only", formatted("--array=1-{}", tasks), "--wrap=true"}));
 }
 
 bool queued_job::has_ended() const {
