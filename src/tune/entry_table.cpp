@@ -31,6 +31,8 @@ misfit misfit_of(const entry_marker& marker, const space& variants,
   }
   known.insert(known.end(), axis_names.begin(), axis_names.end());
   for (const auto& name : marker.layout.placeholders) {
+    if (name == "sm" && variants.find_knob(name))
+      add("@sm@ is the architecture; rename the knob 'sm'");
     if (name != "sm" && !variants.find_knob(name) && !axis_of(name, axis_names)) {
       add(not_among("knob or axis", printable(name), known));
     }

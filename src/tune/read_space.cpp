@@ -14,6 +14,15 @@ constexpr std::size_t most_knobs = 64;
 constexpr std::size_t most_values = 100'000;
 constexpr std::size_t most_constraints = 64;
 
+/// Lines pasted from a web page have no-break spaces, which a compiler accepts in a comment.
+std::string with_plain_spaces(std::string_view source) {
+  std::string text(source);
+  for (auto at = text.find("\u00A0"); at != std::string::npos; at = text.find("\u00A0", at)) {
+    text.replace(at, 2, "  ");
+  }
+  return text;
+}
+
 std::string_view without_remark(std::string_view text) {
   return trimmed(text.substr(0, text.find("//")));
 }
@@ -43,6 +52,7 @@ void require_few_values(std::uint64_t beyond_first) {
 std::vector<std::int64_t> range_values(std::string_view text) {
   if (split(text, ':').size() != 3) throw bad_input("expected %RANGE% MACRO name low:high:step");
   const auto parts = integers_in(text, ':');
+  if (parts[0] == parts[1]) return {parts[0]};
   if (parts[2] <= 0) throw bad_input("the step must be positive");
   if (parts[0] > parts[1]) throw bad_input("the range is empty, as low is above high");
   const auto steps = (static_cast<std::uint64_t>(parts[1]) - static_cast<std::uint64_t>(parts[0])) /
@@ -98,7 +108,8 @@ void add_constraint(space& variants, std::string_view line) {
 }  // namespace
 
 space read_space(std::string_view source, const std::string& file_name) {
-  const auto lines = lines_of(source, file_name);
+  const auto text = with_plain_spaces(source);
+  const auto lines = lines_of(text, file_name);
   space variants;
   for (const auto add : {add_knob, add_constraint}) {
     for (std::size_t index = 0; index < lines.size(); ++index) {

@@ -36,9 +36,10 @@ std::vector<std::string_view> lines_of(std::string_view text, const std::string&
 }
 
 std::optional<std::string_view> directive_in(std::string_view line, std::string_view word) {
-  const auto at = line.find(word);
-  if (at == npos || !trimmed(line.substr(0, at)).ends_with("//")) return std::nullopt;
-  return trimmed(line.substr(at + word.size()));
+  const auto text = line.find_first_not_of('/', line.find("//"));
+  const auto comment = text == npos ? std::string_view() : trimmed(line.substr(text));
+  if (!comment.starts_with(word)) return std::nullopt;
+  return trimmed(comment.substr(word.size()));
 }
 
 void fail_at(const std::string& file_name, std::size_t index, const std::string& cause) {
