@@ -29,10 +29,11 @@ USES = {
     "ab": ["audit", "dispatch", "race", "report"],
     "bisect": ["ab"],
     "tune": ["formats"],
+    "tuner": ["audit", "dispatch", "race", "store", "tune"],
     "setup": ["audit", "race"],
     "saved": ["formats", "report"],
     "store": ["repo", "saved"],
-    "cli": ["ab", "bisect", "saved", "setup", "store"],
+    "cli": ["ab", "bisect", "saved", "setup", "store", "tuner"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 

@@ -57,6 +57,7 @@ subcommand history_command();
 subcommand init_command();
 subcommand merge_command();
 subcommand show_command();
+subcommand tune_command();
 
 /// Runs the command that the arguments name, or prints help.
 /// @throws bad_input

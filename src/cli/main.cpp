@@ -2,6 +2,7 @@
 #include "cli/command.hpp"
 #include "support/error.hpp"
 #include "support/progress.hpp"
+#include "tuner/worker/worker.hpp"
 
 #include <csignal>
 
@@ -22,10 +23,14 @@ exit_code run(int argc, char** argv) {
     if (words.size() == 5 && words[1] == ab::shard_worker_flag) {
       return static_cast<exit_code>(ab::work_on_shard(words[2], words[3], {words[4]}));
     }
-    return parse_and_run({ab_command(), compare_command(shell_line(words)), show_command(),
-                          merge_command(), comment_command(), bisect_command(), history_command(),
-                          calibrate_command(), init_command(), doctor_command(), clean_command()},
-                         argc, argv);
+    if (words.size() == 4 && words[1] == tuner::worker_flag) {
+      return static_cast<exit_code>(tuner::work(words[2], words[3]));
+    }
+    return parse_and_run(
+        {ab_command(), compare_command(shell_line(words)), show_command(), merge_command(),
+         comment_command(), bisect_command(), history_command(), tune_command(),
+         calibrate_command(), init_command(), doctor_command(), clean_command()},
+        argc, argv);
   } catch (const bad_input& error) {
     return fail(error, exit_code::bad_input);
   } catch (const std::exception& error) {

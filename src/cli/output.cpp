@@ -5,6 +5,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "tuner/tuning.hpp"
 
 #include <sys/stat.h>
 
@@ -101,6 +102,10 @@ void print(const compare::calibration& result, const output_options& options) {
 }
 
 void print(const bisect::bisection& result, const output_options& options) {
+  deliver(basic_view(result, options), options);
+}
+
+void print(const tuner::tuning& result, const output_options& options) {
   deliver(basic_view(result, options), options);
 }
 

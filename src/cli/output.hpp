@@ -11,6 +11,9 @@
 namespace photofinish::bisect {
 struct bisection;
 }
+namespace photofinish::tuner {
+struct tuning;
+}
 
 /// Where a command's report goes, and in which form.
 namespace photofinish::cli {
@@ -35,6 +38,7 @@ std::vector<flag> output_flags(const std::shared_ptr<output_options>& options, o
 void print(const compare::comparison& result, const output_options& options);
 void print(const compare::calibration& result, const output_options& options);
 void print(const bisect::bisection& result, const output_options& options);
+void print(const tuner::tuning& result, const output_options& options);
 /// @throws bad_input for CSV and HTML.
 void print(const ab::plan& planned, const output_options& options);
 /// @throws bad_input for HTML.

@@ -142,6 +142,13 @@ bool library::allows_one_process_only(int gpu) const {
   return mode == exclusive_process_mode;
 }
 
+int library::compute_capability(int gpu) const {
+  int major = 0;
+  int minor = 0;
+  call("nvmlDeviceGetCudaComputeCapability", handle_of(gpu), &major, &minor);
+  return 10 * major + minor;
+}
+
 clock_state library::clocks(int gpu) const {
   void* const handle = handle_of(gpu);
   clock_state state;

@@ -54,6 +54,8 @@ class library {
   unsigned busy_percent(int gpu) const;
 
   bool allows_one_process_only(int gpu) const;
+  /// 90 for 9.0, and 0 if it will not say.
+  int compute_capability(int gpu) const;
   clock_state clocks(int gpu) const;
 
   /// These find a GPU by its PCI address. They need root, and outlive the process.

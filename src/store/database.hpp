@@ -17,9 +17,9 @@ inline void check(int code, sqlite3* connection, const fs::path& file) {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return;
   const auto cause = formatted("{}: {}", file.string(), sqlite3_errmsg(connection));
   if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_CANTOPEN) {
-    throw bad_input("cannot use the history " + cause);
+    throw bad_input("cannot use the database " + cause);
   }
-  throw cannot_finish("cannot use the history " + cause);
+  throw cannot_finish("cannot use the database " + cause);
 }
 
 class statement {

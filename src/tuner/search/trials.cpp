@@ -1,0 +1,119 @@
+#include "tuner/search/trials.hpp"
+
+#include "store/database.hpp"
+#include "support/text.hpp"
+
+namespace photofinish::tuner {
+namespace {
+constexpr std::int64_t trials_application_id = 0x70667475;  // "pftu"
+constexpr std::int64_t trials_version = 1;
+constexpr const char* trials_schema = R"(
+CREATE TABLE studies (
+  id INTEGER PRIMARY KEY, benchmark TEXT NOT NULL, digest TEXT NOT NULL, gpu TEXT NOT NULL,
+  driver TEXT NOT NULL, cuda TEXT NOT NULL, toolkit TEXT NOT NULL, cpu TEXT NOT NULL,
+  UNIQUE (digest, gpu, driver, cpu));
+CREATE TABLE trials (
+  id INTEGER PRIMARY KEY, study INTEGER NOT NULL REFERENCES studies, variant TEXT NOT NULL,
+  defines TEXT NOT NULL, ended_at TEXT NOT NULL);
+CREATE INDEX trials_by_study ON trials (study);
+CREATE TABLE cells (
+  trial INTEGER NOT NULL REFERENCES trials ON DELETE CASCADE, cell TEXT NOT NULL,
+  status TEXT NOT NULL, reason TEXT NOT NULL, seconds REAL NOT NULL, samples INTEGER NOT NULL,
+  digest TEXT NOT NULL, PRIMARY KEY (trial, cell)) WITHOUT ROWID;
+)";
+
+/// One that this release does not know cannot win.
+outcome outcome_named(const std::string& text) {
+  for (int value = 0; value <= static_cast<int>(outcome::wrong_output); ++value) {
+    if (text == name(static_cast<outcome>(value))) return static_cast<outcome>(value);
+  }
+  return outcome::skipped;
+}
+}  // namespace
+
+fs::path trials::usual_file() {
+  fs::path data = environment_variable("XDG_DATA_HOME");
+  if (data.empty()) {
+    const fs::path home = environment_variable("HOME");
+    if (home.empty()) throw bad_input("HOME is not set, so name a file with --trials");
+    data = home / ".local/share";
+  }
+  return data / "photofinish/trials.sqlite";
+}
+
+trials::trials(const fs::path& file) {
+  fs::create_directories(fs::absolute(file).parent_path());
+  m_database = std::make_unique<store::database>(file);
+  m_database->run("PRAGMA foreign_keys = ON; BEGIN IMMEDIATE");
+  const auto owner = m_database->number("PRAGMA application_id");
+  const auto version = m_database->number("PRAGMA user_version");
+  if (owner == 0 && m_database->number("SELECT count(*) FROM sqlite_master") == 0) {
+    m_database->run(formatted("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
+                              trials_application_id, trials_version, trials_schema));
+  } else if (owner != trials_application_id) {
+    throw bad_input(file.string() + " is another kind of database, not photofinish's trials");
+  } else if (version > trials_version) {
+    throw bad_input(
+        formatted("{} holds trials of version {}, and this release reads up to version {}. Use a "
+                  "newer photofinish",
+                  file.string(), version, trials_version));
+  }
+  m_database->run("COMMIT");
+}
+
+trials::~trials() = default;
+
+void trials::open(const study& subject) {
+  const auto& [benchmark, digest, gpu, driver, cuda, toolkit, cpu] = subject;
+  m_database->prepare("INSERT OR IGNORE INTO studies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")
+      .with(benchmark, digest, gpu, driver, cuda, toolkit, cpu)
+      .next();
+  auto found =
+      m_database->prepare("SELECT id FROM studies WHERE (digest, gpu, driver, cpu) = (?, ?, ?, ?)");
+  found.with(digest, gpu, driver, cpu).next();
+  m_study = found.integer(0);
+}
+
+std::vector<std::pair<tune::variant, look>> trials::earlier(const tune::space& variants) {
+  auto rows = m_database->prepare(
+      "SELECT id, variant, defines, cell, status, reason, seconds FROM trials "
+      "JOIN cells ON trial = id WHERE study = ? ORDER BY id");
+  rows.with(m_study);
+  std::vector<std::pair<tune::variant, look>> found;
+  for (std::int64_t latest = -1; rows.next();) {
+    const auto values = variants.variant_named(rows.text(1));
+    if (!values || !variants.allows(*values) ||
+        !std::ranges::is_permutation(variants.definitions(*values), split(rows.text(2), ' '))) {
+      continue;
+    }
+    if (std::exchange(latest, rows.integer(0)) != rows.integer(0)) found.push_back({*values, {}});
+    found.back().second[rows.text(3)] = {
+        .outcome = outcome_named(rows.text(4)), .reason = rows.text(5), .seconds = rows.real(6)};
+  }
+  return found;
+}
+
+void trials::forget_failures() {
+  m_database
+      ->prepare(
+          "DELETE FROM trials WHERE study = ? AND EXISTS (SELECT 1 FROM cells WHERE trial = id AND "
+          "status NOT IN ('measured', 'dropped'))")
+      .with(m_study)
+      .next();
+}
+
+void trials::add(const std::string& name, const std::vector<std::string>& defines,
+                 const look& seen) {
+  m_database->run("BEGIN IMMEDIATE");
+  auto trial = m_database->prepare(
+      "INSERT INTO trials VALUES (NULL, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'))");
+  const auto id = m_database->insert(trial.with(m_study, name, join(defines, " ")));
+  auto row = m_database->prepare("INSERT INTO cells VALUES (?, ?, ?, ?, ?, ?, ?)");
+  for (const auto& [key, cell] : seen) {
+    row.with(id, key, std::string(tuner::name(cell.outcome)), cell.reason, cell.seconds,
+             cell.samples, cell.digest)
+        .next();
+  }
+  m_database->run("COMMIT");
+}
+}  // namespace photofinish::tuner
