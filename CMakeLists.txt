@@ -15,6 +15,7 @@ option(NVBench_ENABLE_HEADER_TESTING "Another name for PHOTOFINISH_BUILD_TESTS" 
 option(NVBench_ENABLE_DEVICE_TESTING "Another name for PHOTOFINISH_BUILD_TESTS" OFF)
 option(PHOTOFINISH_BUILD_TESTS "Build the tests" OFF)
 option(PHOTOFINISH_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(PHOTOFINISH_UNITY_BUILD "Compile each folder as one file, which is quicker from scratch" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -11,12 +11,27 @@ target_compile_options(photofinish_settings INTERFACE
 target_compile_definitions(photofinish_settings INTERFACE
   fmt=photofinish_fmt nlohmann=photofinish_nlohmann)
 
+# Most of a source's build time goes into the headers and templates that it shares with its
+# neighbours. As one file, a target's C++ sources must not define the same private name twice.
+function(photofinish_compile_as_one target)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${PHOTOFINISH_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+  get_target_property(cuda_sources ${target} SOURCES)
+  list(FILTER cuda_sources INCLUDE REGEX [[\.cu$]])
+  photofinish_compile_alone(${cuda_sources})
+endfunction()
+
+function(photofinish_compile_alone)
+  set_property(SOURCE ${ARGN} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # One folder of src/ as the library photofinish_<name>.
 function(photofinish_add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
   add_library(photofinish_${name} STATIC ${arg_SOURCES})
   list(TRANSFORM arg_USES PREPEND photofinish_)
   target_link_libraries(photofinish_${name} PUBLIC photofinish_settings ${arg_USES})
+  photofinish_compile_as_one(photofinish_${name})
 endfunction()
 
 # For modules that mostly wait for git, builds and people. Unoptimised, and with the standard headers

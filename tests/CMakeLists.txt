@@ -8,6 +8,7 @@ function(photofinish_add_tests module)
   target_include_directories(${module}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${module}_tests PRIVATE photofinish_${module} GTest::gmock GTest::gtest_main)
   target_compile_options(${module}_tests PRIVATE -O0)
+  photofinish_compile_as_one(${module}_tests)
   gtest_discover_tests(${module}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 

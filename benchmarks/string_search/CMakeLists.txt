@@ -13,3 +13,5 @@ set_target_properties(string_search_bench PROPERTIES CUDA_ARCHITECTURES 90)
 # Whatever the build type: set-up costs time on the GPU's machine, and host code is timed.
 target_compile_options(photofinish_search_inputs PRIVATE -O2)
 set_source_files_properties(methods.cpp PROPERTIES COMPILE_OPTIONS -O2)
+photofinish_compile_as_one(photofinish_search_inputs)
+photofinish_compile_as_one(string_search_bench)

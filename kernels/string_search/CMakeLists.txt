@@ -5,6 +5,7 @@ set(PHOTOFINISH_CUDA_ARCHITECTURES "75-real;80;90-real" CACHE STRING
 add_library(photofinish_string_search STATIC
   fetch.cpp filter_table.cpp into.cpp keys.cpp large_tables.cpp one_call.cpp target_set.cpp
   upload.cpp characters.cu columns.cu prepare.cu search.cu)
+photofinish_compile_as_one(photofinish_string_search)
 add_library(photofinish::string_search ALIAS photofinish_string_search)
 set_target_properties(photofinish_string_search PROPERTIES
   EXPORT_NAME string_search

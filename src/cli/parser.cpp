@@ -17,9 +17,9 @@ void add_flag(CLI::App& app, const flag& described) {
     app.add_flag_callback(described.names, [&described] { described.apply({}); }, help);
     return;
   }
-  const auto apply = [&described](const CLI::results_t& values) {
+  const auto apply = [&described](const CLI::results_t& given) {
     try {
-      described.apply(values);
+      described.apply(given);
     } catch (const bad_input& error) {
       throw bad_input(formatted("{}: {}", split(described.names, ',').back(), error.what()));
     }

@@ -3,7 +3,3 @@ photofinish_add_module(formats USES results SOURCES
   json_value.cpp metrics.cpp nvbench_csv.cpp nvbench_json.cpp nvbench_summaries.cpp own_run.cpp
   pytest_benchmark.cpp read.cpp sidecars.cpp spreadsheet.cpp)
 target_include_directories(photofinish_formats SYSTEM PRIVATE ${PHOTOFINISH_RAPIDJSON_INCLUDE_DIR})
-# As one file it compiles in a third of the time. The linter needs a command for each source.
-if(NOT PHOTOFINISH_BUILD_TESTS)
-  set_target_properties(photofinish_formats PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endif()

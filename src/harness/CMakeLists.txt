@@ -12,6 +12,8 @@ photofinish_add_module(harness USES device nvml protocol SOURCES
   run/main_stages.cpp run/race_side.cpp run/session.cpp run/standalone.cpp
   run/standalone_session.cpp)
 target_include_directories(photofinish_harness PUBLIC ${PROJECT_SOURCE_DIR}/include)
+# Linking these starts a supervisor, which only a program with our command line is to have.
+photofinish_compile_alone(options/option_parser.cpp run/main_stages.cpp)
 
 # What users link: one archive that needs only CUDA.
 add_library(nvbench STATIC)

@@ -9,10 +9,10 @@
 
 namespace photofinish::suites {
 namespace {
-bool ran_out_of_memory(const results::state_round& round) {
+bool a_side_ran_out_of_memory(const results::state_round& round) {
   return std::ranges::any_of(results::both_sides, [&](side one) {
     const auto& result = round.sides[one];
-    return result && suites::ran_out_of_memory(result->ending);
+    return result && ran_out_of_memory(result->ending);
   });
 }
 }  // namespace
@@ -37,7 +37,7 @@ bool linked_suite::run_together(const round_plan& plan, const protocol::start& h
     if (!go_on || m_need_room.contains(state)) continue;
     results::state_round round{.lead = lead, .interleaved = true};
     both->run_state(m_states[state], how, round);
-    if (ran_out_of_memory(round)) {
+    if (a_side_ran_out_of_memory(round)) {
       m_need_room.insert(state);
     } else {
       go_on = plan.deliver(state, std::move(round));
@@ -65,7 +65,7 @@ void linked_suite::run_in_turn(const round_plan& plan, const protocol::start& ho
       round.lead = plan.lead;
       alone->run_state(m_states[state], how, round);
       if (one == plan.lead) continue;
-      if (m_need_room.contains(state) && !ran_out_of_memory(round)) {
+      if (m_need_room.contains(state) && !a_side_ran_out_of_memory(round)) {
         under.note(
             formatted("Suite {}: where memory was short for both sides at once, they ran as whole "
                       "processes in turn.",

@@ -3,3 +3,4 @@ photofinish_add_module(support SOURCES
   units.cpp version.cpp wait.cpp)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS PHOTOFINISH_VERSION="${PROJECT_VERSION}")
+photofinish_compile_alone(format.cpp)  # it configures fmt

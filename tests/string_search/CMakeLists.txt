@@ -8,6 +8,7 @@ target_link_libraries(string_search_gpu_tests PRIVATE
   photofinish_settings photofinish::string_search GTest::gtest_main)
 target_compile_options(string_search_gpu_tests PRIVATE -O0)
 set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS -O2)
+photofinish_compile_as_one(string_search_gpu_tests)
 
 # The other suites need a GPU, and tests/gpu/test_string_search.py runs them.
 gtest_discover_tests(string_search_gpu_tests DISCOVERY_MODE PRE_TEST

@@ -16,7 +16,7 @@
 
 namespace photofinish::device {
 namespace {
-using bytes = std::vector<std::uint8_t>;
+using byte_image = std::vector<std::uint8_t>;
 using metric_names = std::vector<const char*>;
 
 // Far more than any set of metrics needs; it only keeps a fault in CUPTI from looping for ever.
@@ -51,20 +51,21 @@ class metric_host {
     m_release(&params);
   }
 
-  bytes configuration_for(metric_names& metrics) const {
+  byte_image configuration_for(metric_names& metrics) const {
     PROFILER_CALL(cuptiProfilerHostConfigAddMetrics, CUpti_Profiler_Host_ConfigAddMetrics_Params,
                   .pHostObject = m_host, .ppMetricNames = metrics.data(),
                   .numMetrics = metrics.size());
-    bytes image(PROFILER_CALL(cuptiProfilerHostGetConfigImageSize,
-                              CUpti_Profiler_Host_GetConfigImageSize_Params, .pHostObject = m_host)
-                    .configImageSize);
+    byte_image image(PROFILER_CALL(cuptiProfilerHostGetConfigImageSize,
+                                   CUpti_Profiler_Host_GetConfigImageSize_Params,
+                                   .pHostObject = m_host)
+                         .configImageSize);
     PROFILER_CALL(cuptiProfilerHostGetConfigImage, CUpti_Profiler_Host_GetConfigImage_Params,
                   .pHostObject = m_host, .configImageSize = image.size(),
                   .pConfigImage = image.data());
     return image;
   }
 
-  std::vector<double> evaluate(metric_names& metrics, const bytes& counters) const {
+  std::vector<double> evaluate(metric_names& metrics, const byte_image& counters) const {
     std::vector<double> values(metrics.size());
     PROFILER_CALL(cuptiProfilerHostEvaluateToGpuValues,
                   CUpti_Profiler_Host_EvaluateToGpuValues_Params, .pHostObject = m_host,
@@ -77,7 +78,7 @@ class metric_host {
  private:
   decltype(&cuptiProfilerHostDeinitialize) m_release =
       PHOTOFINISH_CUPTI(cuptiProfilerHostDeinitialize);
-  bytes m_available;  // CUPTI keeps a pointer to it
+  byte_image m_available;  // CUPTI keeps a pointer to it
   CUpti_Profiler_Host_Object* m_host = nullptr;
 };
 
@@ -97,7 +98,7 @@ class range_profiler {
     m_release(&params);
   }
 
-  void configure(metric_names& metrics, bytes configuration) {
+  void configure(metric_names& metrics, byte_image configuration) {
     m_configuration = std::move(configuration);
     m_counters.resize(PROFILER_CALL(cuptiRangeProfilerGetCounterDataSize,
                                     CUpti_RangeProfiler_GetCounterDataSize_Params,
@@ -133,7 +134,7 @@ class range_profiler {
                .isAllPassSubmitted != 0;
   }
 
-  const bytes& decode() {
+  const byte_image& decode() {
     PROFILER_CALL(cuptiRangeProfilerDecodeData, CUpti_RangeProfiler_DecodeData_Params,
                   .pRangeProfilerObject = m_profiler);
     return m_counters;
@@ -142,8 +143,8 @@ class range_profiler {
  private:
   decltype(&cuptiRangeProfilerDisable) m_release = PHOTOFINISH_CUPTI(cuptiRangeProfilerDisable);
   CUpti_RangeProfiler_Object* m_profiler;
-  bytes m_configuration;
-  bytes m_counters;
+  byte_image m_configuration;
+  byte_image m_counters;
 };
 }  // namespace
 

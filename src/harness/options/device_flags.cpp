@@ -13,7 +13,7 @@ namespace photofinish::harness {
 namespace {
 using nvbench::device_info;
 
-std::vector<device_info> devices_named(text ids) {
+std::vector<device_info> devices_named(flag_text ids) {
   const auto& manager = nvbench::device_manager::get();
   if (ids == "all") return manager.get_devices();
   std::vector<device_info> devices;
@@ -24,7 +24,7 @@ std::vector<device_info> devices_named(text ids) {
   return devices;
 }
 
-void set_devices(benchmark_base& benchmark, text ids) {
+void set_devices(benchmark_base& benchmark, flag_text ids) {
   if (!benchmark.get_is_cpu_only()) {
     benchmark.set_devices(devices_named(ids));
   } else if (ids != "all") {
@@ -32,7 +32,7 @@ void set_devices(benchmark_base& benchmark, text ids) {
   }
 }
 
-void change_devices(command_line& line, text typed, text outcome,
+void change_devices(command_line& line, flag_text typed, flag_text outcome,
                     const std::function<void(const device_info&)>& change) {
   const auto devices = devices_named(line.latest_devices);
   if (devices.empty()) {
@@ -47,14 +47,14 @@ void change_devices(command_line& line, text typed, text outcome,
   }
 }
 
-void set_persistence_mode(command_line& line, text typed, text value) {
+void set_persistence_mode(command_line& line, flag_text typed, flag_text value) {
   if (value != "0" && value != "1") throw bad_input(typed + ": expected 0 or 1");
   const bool on = value == "1";
   change_devices(line, typed, on ? "persistence mode is on" : "persistence mode is off",
                  [on](const device_info& device) { device.set_persistence_mode(on); });
 }
 
-void lock_clocks(command_line& line, text typed, text value) {
+void lock_clocks(command_line& line, flag_text typed, flag_text value) {
   using enum device_info::clock_rate;
   static const std::map<std::string, device_info::clock_rate> rates{
       {"reset", none}, {"unlock", none}, {"none", none},      {"base", base},
@@ -72,7 +72,7 @@ std::vector<flag> device_flags() {
       {{"-d", "--devices", "--device"},
        "IDS",
        "0, 0,1, [0:3] or all (the default).",
-       [](command_line& line, text typed, text ids) {
+       [](command_line& line, flag_text typed, flag_text ids) {
          line.latest_devices = ids;
          adjusts(set_devices)(line, typed, ids);
        }},

@@ -46,28 +46,28 @@ std::string help_text() {
 }
 
 action answers(std::string (*make)()) {
-  return [make](command_line& line, text, text) { line.answer = make(); };
+  return [make](command_line& line, flag_text, flag_text) { line.answer = make(); };
 }
 
 action adds_output(output_format format) {
-  return [format](command_line& line, text, text destination) {
+  return [format](command_line& line, flag_text, flag_text destination) {
     line.outputs.requested.push_back({.format = format, .destination = destination});
   };
 }
 
-void set_axis(benchmark_base& benchmark, text value) {
+void set_axis(benchmark_base& benchmark, flag_text value) {
   const auto spec = axis_spec::parse(value);
   auto& axes = benchmark.get_axes();
   replace_values(axes[position_of_axis(axes, spec.name)], spec);
 }
 
-void zip_axes(benchmark_base& benchmark, text list) {
+void zip_axes(benchmark_base& benchmark, flag_text list) {
   const auto names = string_values(list.starts_with('[') ? list : "[" + list + "]");
   if (names.size() < 2) throw bad_input("expected two axes or more, such as rows,columns");
   benchmark.zip_axes(names);
 }
 
-void add_filter(benchmark_base& benchmark, text condition) {
+void add_filter(benchmark_base& benchmark, flag_text condition) {
   benchmark.add_state_filter(parse_state_filter(condition, benchmark.get_axes()));
 }
 
@@ -98,7 +98,7 @@ std::vector<flag> general_flags() {
        "NAME|INDEX",
        "Run this benchmark, or those whose whole name matches this regular expression. Repeatable; "
        "the default is all.",
-       [](command_line& line, text, text name) { line.benchmarks.select(name); }},
+       [](command_line& line, flag_text, flag_text name) { line.benchmarks.select(name); }},
       {{"-a", "--axis"},
        "NAME=VALUES",
        "Replace an axis's values: see --help-axes.",
@@ -130,11 +130,11 @@ std::vector<flag> general_flags() {
       {{"-q", "--quiet"},
        "",
        "Leave out the Markdown that goes to stdout by default.",
-       [](command_line& line, text, text) { line.outputs.quiet = true; }},
+       [](command_line& line, flag_text, flag_text) { line.outputs.quiet = true; }},
       {{"--color"},
        "",
        "Colour the Markdown on stdout, as NVBENCH_COLOR=1 does.",
-       [](command_line& line, text, text) { line.outputs.color = true; }},
+       [](command_line& line, flag_text, flag_text) { line.outputs.color = true; }},
   };
 }
 }  // namespace

@@ -8,14 +8,14 @@
 namespace photofinish::harness {
 namespace {
 /// In the API these are ratios.
-bool takes_percent(text criterion, text parameter) {
+bool takes_percent(flag_text criterion, flag_text parameter) {
   return parameter == "max-noise" ||
          (criterion == default_stopping_rule && parameter == "max-error");
 }
 
-float single_value(text value) { return static_cast<float>(real_value(value)); }
+float single_value(flag_text value) { return static_cast<float>(real_value(value)); }
 
-void set_criterion_parameter(benchmark_base& benchmark, text name, text value) {
+void set_criterion_parameter(benchmark_base& benchmark, flag_text name, flag_text value) {
   benchmark.get_settings().imply_criterion(name);
   const auto& criterion = benchmark.get_stopping_criterion();
   if (!benchmark.has_criterion_param(name)) {
@@ -32,7 +32,7 @@ void set_criterion_parameter(benchmark_base& benchmark, text name, text value) {
   }
 }
 
-void choose_criterion(command_line& line, text typed, text name) {
+void choose_criterion(command_line& line, flag_text typed, flag_text name) {
   // It resets the parameters, which would quietly undo the flags before it.
   if (line.benchmarks.mention_criterion()) {
     throw bad_input(typed + ": give it once for each -b, and before the criterion's parameters");
@@ -40,7 +40,7 @@ void choose_criterion(command_line& line, text typed, text name) {
   sets(&benchmark_base::set_stopping_criterion, std::identity{})(line, typed, name);
 }
 
-flag parameter_flag(const nvbench::stopping_criterion_base& criterion, text name) {
+flag parameter_flag(const nvbench::stopping_criterion_base& criterion, flag_text name) {
   const bool percent = takes_percent(criterion.get_name(), name);
   const auto& usual = criterion.get_default_params().get_value(name);
   const auto* ratio = percent ? std::get_if<double>(&usual) : nullptr;
@@ -48,7 +48,7 @@ flag parameter_flag(const nvbench::stopping_criterion_base& criterion, text name
           percent ? "PERCENT" : "VALUE",
           formatted("A parameter of the '{}' criterion ({}).", criterion.get_name(),
                     ratio != nullptr ? formatted("{:g}", *ratio * 100) : exact_text(usual)),
-          [name](command_line& line, text typed, text value) {
+          [name](command_line& line, flag_text typed, flag_text value) {
             line.benchmarks.mention_criterion();
             line.benchmarks.adjust(typed, [=](benchmark_base& benchmark) {
               set_criterion_parameter(benchmark, name, value);
@@ -98,7 +98,7 @@ std::vector<flag> measuring_flags() {
        "PERCENT",
        "Retry samples taken below this share of the default SM clock (75); 0 keeps them all.",
        sets(&benchmark_base::set_throttle_threshold,
-            [](text value) { return single_value(value) / 100; })},
+            [](flag_text value) { return single_value(value) / 100; })},
       {{"--throttle-recovery-delay"},
        "SECONDS",
        "Let the GPU rest this long before a retry (0.05).",
@@ -120,11 +120,11 @@ std::vector<flag> measuring_flags() {
       {{"--no-isolation"},
        "",
        "Run in one process, which a crash then ends.",
-       [](command_line&, text, text) {}},
+       [](command_line&, flag_text, flag_text) {}},
       {{"--profile"},
        "",
        "Launch each state once, in one process, for a profiler.",
-       adjusts([](benchmark_base& benchmark, text) {
+       adjusts([](benchmark_base& benchmark, flag_text) {
          benchmark.set_run_once(true).set_disable_blocking_kernel(true);
        })},
       {{"--stopping-criterion"},
