@@ -10,7 +10,7 @@
 
 namespace photofinish::compare {
 namespace {
-constexpr int races = 300;
+constexpr int resampled_races = 300;
 
 using recorded_round = std::map<std::string, per_side<results::round_samples>>;
 
@@ -71,7 +71,7 @@ class RecordedRounds : public testing::TestWithParam<std::string> {
     std::mt19937_64 random(2);
     double found = 0;
     double total = 0;
-    for (int race = 0; race < races; ++race) {
+    for (int race = 0; race < resampled_races; ++race) {
       for (const auto& state : resampled_race(rounds, threshold, random)) {
         if (state.value.base < 50e-6) continue;
         total += 1;
@@ -89,7 +89,7 @@ TEST_P(RecordedRounds, IdenticalCodeEndsAsSameWithoutFalseAlarms) {
   int alarms = 0;
   int moved_tails = 0;
   std::size_t same = 0;
-  for (int race = 0; race < races; ++race) {
+  for (int race = 0; race < resampled_races; ++race) {
     const auto states = resampled_race(rounds, 0.01, random);
     if (std::ranges::any_of(states, &state_comparison::is_change)) ++alarms;
     if (std::ranges::any_of(states, [](auto& state) { return state.tail.has_value(); }))
@@ -97,9 +97,9 @@ TEST_P(RecordedRounds, IdenticalCodeEndsAsSameWithoutFalseAlarms) {
     same += std::ranges::count(states, status::same, &state_comparison::status);
   }
   std::cout << alarms << " false alarms, " << moved_tails << " tails, " << same << " same\n";
-  EXPECT_LE(alarms, races / 20);
-  EXPECT_LE(moved_tails, races / 20);
-  EXPECT_GE(same * 10, 9 * rounds.front().size() * races);
+  EXPECT_LE(alarms, resampled_races / 20);
+  EXPECT_LE(moved_tails, resampled_races / 20);
+  EXPECT_GE(same * 10, 9 * rounds.front().size() * resampled_races);
 }
 
 TEST_P(RecordedRounds, TwoPercentIsFound) { EXPECT_GE(power("plus-2-percent.json", 0.01), 0.95); }
