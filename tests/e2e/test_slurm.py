@@ -15,6 +15,7 @@ import pytest
 
 from helpers import ab, is_running, run, script, wait_until
 from spreading import BASE, assert_planted, events, gate, held, outcome, sides, started
+from tunables import best_of_bowl, project, tuning
 
 SEARCHED = os.environ["PATH"] + ":/usr/sbin"
 TOOLS = ["mungekey", "munged", "slurmctld", "slurmd", "sbatch"]
@@ -144,6 +145,21 @@ def test_four_shards_with_one_cancelled_midway_give_the_verdicts_of_one_race(mon
     assert f"Shard {index} ended as CANCELLED (Slurm job {cancelled})" in merged.notes
     assert "Slurm: 4 of 4 done" in merged.errors
     assert "--slurm 4" in merged.report["command"]
+
+
+def test_a_tuning_goes_on_when_one_of_its_two_workers_is_cancelled(monkeypatch):
+    monkeypatch.setenv("TRACE", str(Path.cwd() / "trace"))
+    project()
+    closed = gate("4")
+    with tuning("--slurm", "2") as (_, finished):
+        assert run("scancel", held()["job"]).returncode == 0
+        wait_until(lambda: "will run again" in Path("errors").read_text(), seconds=60)
+        closed.unlink()
+        result = finished()
+    assert (result.code, result.winners) == (0, best_of_bowl()), result.errors
+    assert (result.search["tried"], result.search["failures"]) == (8, [])
+    assert len({seen["job"] for seen in events()} - {"_"}) >= 2
+    wait_until(lambda: not queue())
 
 
 def test_options_reach_sbatch_and_a_passing_failure_of_squeue_is_borne(monkeypatch):

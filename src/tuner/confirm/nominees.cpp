@@ -27,6 +27,8 @@ nominees::nominees(const session& context, const scoreboard& board, const group&
   const auto is_safe_gain = [&](const standing& it) { return is_gain(it) && it.merit == it.mean; };
   for (const auto& it : ranked) {
     if (it.values == m_result.before || m_waiting.size() == most_nominees) break;
+    // A runner-up must be worth another race.
+    if (!m_waiting.empty() && it.mean < 1 + least_gain) continue;
     if (is_safe_gain(it)) m_waiting.push_back(it);
   }
   if (!m_waiting.empty()) return;

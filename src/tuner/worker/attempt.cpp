@@ -63,6 +63,10 @@ void attempt::start_over() {
   m_lag.clear();
 }
 
+/// A signal that was meant for its job, or the kernel's want of memory, can end any process. So a
+/// crash counts only when it comes again.
+bool attempt::is_first_crash() { return !std::exchange(m_has_crashed, true); }
+
 /// A failure in company may be the company's fault, as when memory is short, so it counts only
 /// when it comes again alone.
 void attempt::step(const std::function<void(suites::linked_process&)>& work) {
@@ -70,7 +74,8 @@ void attempt::step(const std::function<void(suites::linked_process&)>& work) {
   m_under.timeout = m_order.start_timeout;
   const auto fail = [&](const suites::side_failure& failure) {
     m_process.reset();
-    if (std::exchange(m_order.may_have_company, false)) return;
+    const bool was_alone = !std::exchange(m_order.may_have_company, false);
+    if (!was_alone || (failure.timeout == 0 && is_first_crash())) return;
     m_look[""] = {.outcome = failure.timeout > 0 ? outcome::hung : outcome::crashed,
                   .reason = failure.what()};
   };
@@ -188,6 +193,7 @@ void attempt::measure_linked() {
     if (suites::ran_out_of_memory(round.ending) && std::exchange(m_order.may_have_company, false)) {
       return;
     }
+    if (outcome_of(round) == outcome::crashed && is_first_crash()) return;
     take(cell, round);
 
     const auto size = std::ranges::count(m_order.cells, cell.group, &cell_order::group);
@@ -237,5 +243,7 @@ void attempt::measure_through_suite() {
 void attempt::measure() {
   if (m_order.kind == suites::program_kind::linked) return measure_linked();
   measure_through_suite();
+  const auto crashed = [](const auto& cell) { return cell.second.outcome == outcome::crashed; };
+  if (std::ranges::any_of(m_look, crashed) && is_first_crash()) start_over();
 }
 }  // namespace photofinish::tuner

@@ -38,6 +38,7 @@ class attempt {
  private:
   enum class stage { launched, loading_driver, has_driver };
 
+  bool is_first_crash();
   void step(const std::function<void(suites::linked_process&)>& work);
   void measure_linked();
   void measure_through_suite();
@@ -51,6 +52,7 @@ class attempt {
   std::unique_ptr<suites::linked_process> m_process;
   stage m_stage = stage::launched;
   std::vector<results::state_id> m_states;
+  bool m_has_crashed = false;
   look m_look;
   /// By group: the sum, over its cells so far, of ln(best sample / bar).
   std::map<std::string, double> m_lag;
