@@ -6,7 +6,9 @@
 
 namespace photofinish::tune {
 namespace {
-constexpr double least_noise = 1e-5;  // keeps the factorisation stable with distances in floats
+constexpr double least_noise = 1e-5;    // keeps the factorisation stable with distances in floats
+constexpr double usual_noise = 0.003;   // as a share of the results' variance
+constexpr double spread_of_logs = 1.5;  // of the prior around each usual weight
 
 std::size_t row_start(std::size_t row) { return row * (row + 1) / 2; }
 
@@ -95,7 +97,7 @@ gaussian_process::gaussian_process(const std::vector<feature>& features) {
     m_effects.push_back(each.kind);
     m_usual_logs.push_back(std::log(each.usual_weight));
   }
-  m_usual_logs.push_back(std::log(0.003));
+  m_usual_logs.push_back(std::log(usual_noise));
   m_logs = m_usual_logs;
 }
 
@@ -112,7 +114,7 @@ void gaussian_process::resample(const feature_table& known, std::span<const doub
   const auto rows = results.size();
   auto sums = distances(known, rows);
   double likelihood = fit(sums, rows, std::exp(m_logs.back()), results).log_likelihood;
-  std::normal_distribution<double> normal(0, 1.5);
+  std::normal_distribution<double> normal(0, spread_of_logs);
   std::exponential_distribution<double> leniency;
   for (int step = 0; step < steps; ++step) {
     const auto f = random() % m_logs.size();

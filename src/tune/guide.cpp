@@ -1,6 +1,7 @@
 #include "tune/guide.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -9,11 +10,16 @@ namespace {
 constexpr std::size_t most_modelled = 128;  // the cost grows with its cube
 constexpr std::size_t most_awaited = 64;
 constexpr std::size_t most_drawn = 600;
+constexpr std::size_t opening_trials = 6;  // that work, before the model has a say
+constexpr std::size_t opening_candidates = 30;
+constexpr int weight_samples = 3;
+constexpr int steps_per_sample = 60;
 
 double normal_share_below(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
-double expected_gain(prediction guess, double best) {
-  const double z = (guess.mean - best) / guess.deviation;
+/// Over the best so far, whose merit is 0.
+double expected_gain(prediction guess) {
+  const double z = guess.mean / guess.deviation;
   const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
   return guess.deviation * (z * normal_share_below(z) + density);
 }
@@ -68,14 +74,14 @@ void guide::learn(const variant& tried, const scores& result) {
 std::optional<variant> guide::choose(untried& left) {
   if (!m_groups.empty()) {
     auto& [group, models] = *std::next(m_groups.begin(), m_turn++ % m_groups.size());
-    if (const auto seen = evidence_of(group); seen.scores.size() >= 6) {
+    if (const auto seen = evidence_of(group); seen.scores.size() >= opening_trials) {
       const auto candidates = candidates_near(seen, left);
       if (candidates.empty()) return std::nullopt;
       const auto promise = promise_of(candidates, seen, models);
       return candidates[std::ranges::max_element(promise) - promise.begin()];
     }
   }
-  const auto candidates = left.some(30);
+  const auto candidates = left.some(opening_candidates);
   return candidates.empty() ? std::nullopt : std::optional(most_novel(candidates));
 }
 
@@ -148,20 +154,19 @@ std::vector<double> guide::promise_of(const std::vector<variant>& candidates, co
   std::sample(m_awaited.begin(), m_awaited.end(), std::back_inserter(variants), most_awaited,
               m_random);
   const feature_table known(m_features, variants);
-  const int steps = 30;
 
   std::vector<double> promise(candidates.size());
-  for (int sample = 0; sample < 2; ++sample) {
-    models.speed.resample(known, merits, steps, m_random);
+  for (int sample = 0; sample < weight_samples; ++sample) {
+    models.speed.resample(known, merits, steps_per_sample, m_random);
     const auto guesses = models.speed.predict(known, merits, offered);
-    for (std::size_t c = 0; c < promise.size(); ++c) promise[c] += expected_gain(guesses[c], 0);
+    for (std::size_t c = 0; c < promise.size(); ++c) promise[c] += expected_gain(guesses[c]);
   }
   if (merits.size() == seen.variants.size()) return promise;
 
   std::vector<double> outcomes(seen.scores.size(), 1);
   outcomes.resize(seen.variants.size(), -1);
   const feature_table finished(m_features, seen.variants);
-  models.success.resample(finished, outcomes, steps, m_random);
+  models.success.resample(finished, outcomes, steps_per_sample, m_random);
   const auto guesses = models.success.predict(finished, outcomes, offered);
   for (std::size_t c = 0; c < promise.size(); ++c) {
     promise[c] *= std::pow(normal_share_below(guesses[c].mean / guesses[c].deviation), 2);

@@ -14,7 +14,7 @@
 namespace photofinish::tune {
 namespace {
 constexpr const char* version_heading = "record_version";
-constexpr const char* record_version = "1";
+constexpr int record_version = 1;
 
 /// The last with this heading, since a knob may have the same name.
 std::size_t last_column(const formats::sheet& cells, std::string_view heading) {
@@ -40,14 +40,17 @@ record record_in(const formats::sheet& cells) {
 
   std::set<variant> seen;
   for (const auto& row : cells.rows) {
-    if (version && row[*version] != record_version) {
+    if (version && formats::cell_number(row[*version], decimal_mark) != record_version) {
       cells.fail(row, *version,
                  formats::in_quotes(row[*version]) + " is not a version that this release reads");
     }
     recorded_trial trial{.status = std::string(row[status])};
     for (const auto column : knob_columns) {
       const auto value = parse_integer(row[column]);
-      if (!value) cells.fail(row, column, formats::in_quotes(row[column]) + " is not an integer");
+      if (!value)
+        cells.fail(row, column,
+                   formats::in_quotes(row[column]) +
+                       " is not an integer, and this column counts as a knob");
       trial.values.push_back(value.value_or(0));
     }
     if (!seen.insert(trial.values).second) cells.fail(row, 0, "this variant is listed twice");
@@ -72,7 +75,7 @@ std::string to_csv(const record& measured) {
     for (const auto value : trial.values) row.push_back(std::to_string(value));
     row.push_back(trial.status);
     row.push_back(trial.score ? formatted("{:#.6g}", *trial.score) : "");
-    row.emplace_back(record_version);
+    row.push_back(std::to_string(record_version));
   }
   return cells.csv();
 }
