@@ -275,7 +275,7 @@ void wait(nvbench::state& state, nvbench::type_list<T>) {
   constexpr int pause = TUNE_PAUSE;
 #endif
   state.check_output([] { return pause >= 100; });
-  state.exec([](nvbench::launch&) {
+  state.exec([=](nvbench::launch&) {
     const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(pause);
     while (std::chrono::steady_clock::now() < end) {}
   });
