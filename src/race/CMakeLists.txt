@@ -1,1 +1,2 @@
-photofinish_add_module(race SOURCES gpu_guard.cpp gpu_load.cpp host.cpp race.cpp USES suites compare nvml)
+photofinish_add_module(race USES suites compare nvml SOURCES
+  findings.cpp gpu_guard.cpp gpu_load.cpp host.cpp keeping.cpp listing.cpp race.cpp rounds.cpp)
