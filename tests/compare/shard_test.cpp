@@ -1,5 +1,6 @@
 #include "compare/merge.hpp"
 #include "compare/state_tally.hpp"
+#include "stats/distributions.hpp"
 
 #include <gtest/gtest.h>
 
@@ -85,11 +86,11 @@ state_comparison race_one_state(engine& random, std::size_t judged_among) {
   return tally.result();
 }
 
-double share_of_false_alarms(std::size_t states, std::size_t judged_among) {
-  constexpr int races = 60;
+/// How likely the promised rate makes so many merged races with a false alarm, or more.
+double chance_of_the_alarms(std::size_t races, std::size_t states, std::size_t judged_among) {
   engine random(3);
-  int alarms = 0;
-  for (int race = 0; race < races; ++race) {
+  std::size_t alarms = 0;
+  for (std::size_t race = 0; race < races; ++race) {
     std::vector<comparison> shards(states);
     for (std::size_t one = 0; one < states; ++one) {
       shards[one].states = {race_one_state(random, judged_among)};
@@ -100,13 +101,14 @@ double share_of_false_alarms(std::size_t states, std::size_t judged_among) {
     }
     alarms += std::ranges::any_of(merge(shards).states, &state_comparison::is_change) ? 1 : 0;
   }
-  return static_cast<double>(alarms) / races;
+  testing::Test::RecordProperty("alarms_among_" + std::to_string(judged_among),
+                                std::to_string(alarms));
+  return stats::binomial_tail(alarms, races, stats::promised_false_alarm_rate);
 }
 
 TEST(Shards, KeepTheErrorRateOnlyByJudgingAmongAllStates) {
-  // Over 7 alarms in 60 races would come of the promised rate once in a hundred seeds.
-  EXPECT_LE(share_of_false_alarms(30, 30), 7.0 / 60);
-  EXPECT_GT(share_of_false_alarms(30, 1), 6 * stats::promised_false_alarm_rate);
+  EXPECT_GT(chance_of_the_alarms(500, 12, 12), 0.05);
+  EXPECT_LT(chance_of_the_alarms(100, 12, 1), 0.001);
 }
 }  // namespace
 }  // namespace photofinish::compare
