@@ -3,7 +3,9 @@
 import itertools
 import json
 import shlex
+import sqlite3
 import sys
+from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -101,3 +103,15 @@ def alerts():
     """The lines that are announced now."""
     posted = history("--announce", "cat").stdout
     return [line for line in posted.splitlines() if line.startswith("- ")]
+
+
+def recorded(file):
+    """For each race in that history, its statuses by benchmark."""
+    races = {}
+    query = "SELECT race, benchmark, status FROM results JOIN states ON state = id ORDER BY race"
+    with closing(sqlite3.connect(file)) as database:
+        for race, benchmark, status in database.execute(query):
+            races.setdefault(race, {}).setdefault(benchmark, []).append(status)
+    return [
+        {name: " ".join(sorted(found)) for name, found in one.items()} for one in races.values()
+    ]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from helpers import PHOTOFINISH, ROOT, Race, script, wait_until
 
+TWO = {"kernel0": 1000, "kernel1": 1000}
 BASE = {f"kernel{number}": 1000 for number in range(8)}
 TARGET = BASE | {"kernel1": 1050, "kernel4": 900, "kernel6": 1200}
 PLANTED = dict.fromkeys(BASE, "same") | {
@@ -33,18 +34,24 @@ def events(kind=None):
     return [seen for seen in map(json.loads, lines) if kind in (None, seen["event"])]
 
 
-def gate(benchmark):
-    """Holds whoever races this benchmark in its third round, until the file goes."""
+def rounds_run(benchmark):
+    """Those that were thrown away too."""
+    return sum((seen["benchmark"], seen["side"]) == (benchmark, "base") for seen in events("leave"))
+
+
+def gate(benchmark, after=2):
+    """Holds each worker that has raced this benchmark so many times, until the file goes."""
     path = Path(f"trace.{benchmark}")
-    path.touch()
+    path.write_bytes(b"." * after)
     return path
 
 
-def held(but=()):
+def held(but=(), at=None):
     """Waits for a worker to stand at a gate."""
 
     def fresh():
-        return [seen for seen in events("wait") if seen["worker"] not in but]
+        waiting = [seen for seen in events("wait") if at in (None, seen["benchmark"])]
+        return [seen for seen in waiting if seen["worker"] not in but]
 
     wait_until(fresh, seconds=90)
     return fresh()[0]
@@ -71,3 +78,10 @@ def assert_planted(result):
     assert (result.code, result.report["unfinished"]) == (1, None), result.errors
     assert [state["benchmark"] for state in result.report["states"]] == list(PLANTED)
     assert result.statuses == PLANTED
+
+
+def assert_explained(result):
+    explained = {name: state.get("explanation") for name, state in result.states.items()}
+    assert {name: found["summary"] for name, found in explained.items() if found} == {
+        name: f"memset: size 1000 to {time} B" for name, time in TARGET.items() if time != 1000
+    }

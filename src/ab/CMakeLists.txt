@@ -23,10 +23,12 @@ photofinish_add_module(ab USES audit dispatch race report SOURCES
   results_folder.cpp
   resume_file.cpp
   resuming.cpp
+  round_file.cpp
   shard_orders.cpp
   shard_results.cpp
   shard_worker.cpp
   spread.cpp
+  spread_choice.cpp
   suite_choice.cpp
   touched_suites.cpp
   vetting.cpp)

@@ -4,6 +4,7 @@
 #include "ab/explain.hpp"
 #include "ab/resuming.hpp"
 #include "ab/spread.hpp"
+#include "ab/spread_choice.hpp"
 #include "race/host.hpp"
 #include "support/format.hpp"
 #include "support/progress.hpp"
@@ -68,10 +69,10 @@ compare::comparison heading_of(const request& asked, const contenders& sides) {
 }
 
 std::vector<race::entry> build(contenders& sides, const request& asked, results_folder& folder,
-                               compare::comparison& heading, resume_file& log) {
+                               compare::comparison& heading, resume_file& saved) {
   auto entries = sides.build(folder, heading);
   const auto programs = digests_of(entries);
-  log.set_programs(programs);
+  saved.set_programs(programs);
   // Each machine's build of one commit may differ, so commits are compared where there are any.
   if (heading.shard && asked.executables) heading.shard->programs_digest = one_digest_of(programs);
   return entries;
@@ -91,14 +92,29 @@ void run_and_report(race::race& contest, const compare::comparison& heading,
   });
 }
 
-compare::comparison save(const race::race& contest, const compare::comparison& heading,
-                         results_folder& folder, const resume_file& log) {
+/// From the build to the saved report, for a new race and a resumed one alike.
+compare::comparison build_and_race(const request& asked, contenders& sides, race::gpu_guard& guard,
+                                   compare::comparison& heading, results_folder& folder,
+                                   resume_file& saved) {
+  auto entries = build(sides, asked, folder, heading, saved);
+  if (auto spread = race_spread(asked, sides, entries, guard, heading, folder, saved)) {
+    return std::move(*spread);
+  }
+  const bool goes_on = saved.rounds().had_rounds();
+  race::race contest(std::move(entries), asked.race, guard, &saved.rounds());
+  run_and_report(contest, heading, folder);
+  // Its report would replace one that has more.
+  if (goes_on && !contest.has_begun()) throw cannot_finish(contest.fill({}).unfinished);
+
   auto result = compare::with_slowdowns_accepted(contest.fill(heading));
   folder.save(result, &contest);
-  if (contest.was_cut_short()) {
-    progress::say("To go on: " + shell_line({"photofinish", "ab", "--resume", folder.as_typed()}));
-  } else {
-    log.remove();
+  saved.close(contest.was_cut_short(), folder.as_typed());
+  if (result.unfinished.empty() && !goes_on && !asked.race.shard) {
+    sides.remember(durations_of(contest));
+  }
+  if (asked.explain) {
+    explain_changes(result, contest, asked.race, guard);
+    folder.save(result, &contest);
   }
   return result;
 }
@@ -118,17 +134,14 @@ plan plan_of(contenders& sides, const request& asked, const race::gpu_guard& gua
     if (!suite.problem.empty())
       planned.notes.push_back("As it is built now, " + suite.problem + ".");
   }
-  if (const auto& part = asked.race.shard) {
-    planned.notes.push_back(
-        formatted("The states and times are the whole race's; shard {} takes one state in {}.",
-                  describe(*part), part->count));
-  }
+  plan_spreading(planned, asked, guard);
   planned.budget = asked.race.budget;
   return planned;
 }
 }  // namespace
 
 plan dry_run(const request& asked) {
+  check_spreading(asked);
   const race::gpu_guard guard(asked.gpu);
   const auto sides = contenders::find(asked, false);
   results_folder logs(results_parent(asked, *sides));
@@ -155,18 +168,8 @@ std::optional<compare::comparison> run(const request& asked, const confirmation&
       return std::nullopt;
     }
     heading.started_at = folder.created_at();
-    resume_file log(folder.path(), asked, heading);
-    auto entries = build(*sides, asked, folder, heading, log);
-    if (auto spread = race_spread(asked, *sides, entries, guard, heading, folder)) return spread;
-    race::race contest(std::move(entries), asked.race, guard, &log);
-    run_and_report(contest, heading, folder);
-    auto result = save(contest, heading, folder, log);
-    if (result.unfinished.empty() && !asked.race.shard) sides->remember(contest);
-    if (asked.explain) {
-      explain_changes(result, contest, asked.race, guard);
-      folder.save(result, &contest);
-    }
-    return result;
+    resume_file saved(folder.path(), asked, heading);
+    return build_and_race(asked, *sides, guard, heading, folder, saved);
   } catch (const cannot_finish& error) {
     heading.unfinished = error.what();
     folder.save(heading, nullptr);
@@ -180,31 +183,22 @@ std::optional<compare::comparison> run(const request& asked, const confirmation&
 compare::comparison resume(const std::string& folder, const std::string& output_folder,
                            const std::function<void(request&)>& adjust) {
   const auto path = folder_to_resume(folder, output_folder);
-  resume_file log(path);
-  const auto& original = log.heading();
+  resume_file saved(path);
+  const auto& original = saved.heading();
   results_folder results(path, original.started_at);
-  auto asked = log.asked();
+  auto asked = saved.asked();
   adjust(asked);
+  check_spreading(asked);
   progress::say(printable(formatted("Resuming {}: {}", results.as_typed(), original.command)));
 
   race::gpu_guard guard(asked.gpu);
-  require_same_gpu(log, guard);
+  require_same_gpu(saved, guard);
   const auto sides = contenders::find(asked, false);
   auto heading = heading_of(asked, *sides);
-  require_same_code(log, heading);
+  require_same_code(saved, heading);
   heading.sides = original.sides;
   heading.notes = original.notes;
   heading.command = original.command;
-
-  race::race contest(build(*sides, asked, results, heading, log), asked.race, guard, &log);
-  run_and_report(contest, heading, results);
-  // Its report would replace one that has more.
-  if (!contest.has_begun()) throw cannot_finish(contest.fill({}).unfinished);
-  auto result = save(contest, heading, results, log);
-  if (asked.explain) {
-    explain_changes(result, contest, asked.race, guard);
-    results.save(result, &contest);
-  }
-  return result;
+  return build_and_race(asked, *sides, guard, heading, results, saved);
 }
 }  // namespace photofinish::ab

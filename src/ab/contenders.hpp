@@ -28,7 +28,7 @@ class contenders {
   virtual plan plan_race(results_folder& folder, const suites::conditions* lister) = 0;
 
   /// Keeps a finished race's times for later plans.
-  virtual void remember(const race::race& /*finished*/) {}
+  virtual void remember(const suite_durations& /*taken*/) {}
 
   /// Adds what it learns to the notes and warnings of `result`.
   /// @throws cannot_finish if a build fails.

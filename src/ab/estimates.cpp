@@ -1,5 +1,6 @@
 #include "ab/estimates.hpp"
 
+#include "ab/gpu_needs.hpp"
 #include "suites/first_contact.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
@@ -46,11 +47,20 @@ void guess_from_listing(planned_suite& planned, suites::suite_spec spec,
     planned.coverage = "every state";
   }
   planned.states = states;
+  planned.may_time_a_gpu &= gpu_timed_states(*found.driver) > 0;
   // Listing starts two processes, as a round does.
   planned.seconds = static_cast<double>(stats::rounds_to_call_a_change(states)) *
                     (now() - started + usual_state_seconds * static_cast<double>(states));
 }
 }  // namespace
+
+suite_durations durations_of(const race::race& finished) {
+  suite_durations taken;
+  for (const auto& lane : finished.lanes()) {
+    taken[key_of(lane.entered)] = {lane.tallies.size(), lane.seconds};
+  }
+  return taken;
+}
 
 past_durations::past_durations(fs::path file) : m_file(std::move(file)) {
   if (!fs::exists(m_file)) return;
@@ -66,6 +76,8 @@ past_durations::past_durations(fs::path file) : m_file(std::move(file)) {
 planned_suite past_durations::estimate(const race::entry& entered,
                                        const suites::conditions* lister) const {
   planned_suite planned{.name = entered.spec.name, .coverage = coverage_of(entered)};
+  planned.picks_its_own_gpus = picks_its_own_gpus(entered);
+  planned.may_time_a_gpu = entered.spec.may_use_gpu && !entered.spec.is_command;
   if (const auto past = m_states_and_seconds.find(key_of(entered));
       past != m_states_and_seconds.end()) {
     std::tie(planned.states, planned.seconds) = past->second;
@@ -87,10 +99,8 @@ void past_durations::record_build(double seconds) {
   save();
 }
 
-void past_durations::record_race(const race::race& finished) {
-  for (const auto& lane : finished.lanes()) {
-    m_states_and_seconds[key_of(lane.entered)] = {lane.tallies.size(), lane.seconds};
-  }
+void past_durations::record_race(const suite_durations& taken) {
+  for (const auto& [suite, duration] : taken) m_states_and_seconds[suite] = duration;
   save();
 }
 

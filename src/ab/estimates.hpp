@@ -7,6 +7,10 @@
 
 /// How long a race should take.
 namespace photofinish::ab {
+/// For each suite and selection: its states, and the seconds that one GPU takes for them.
+using suite_durations = std::map<std::string, std::pair<std::size_t, double>>;
+suite_durations durations_of(const race::race& finished);
+
 /// What a repository's earlier races took. Losing the file costs only an estimate.
 class past_durations {
  public:
@@ -20,13 +24,13 @@ class past_durations {
   planned_suite estimate(const race::entry& entered, const suites::conditions* lister) const;
 
   void record_build(double seconds);
-  void record_race(const race::race& finished);
+  void record_race(const suite_durations& taken);
 
  private:
   void save() const;
 
   fs::path m_file;
   std::optional<double> m_build_seconds;
-  std::map<std::string, std::pair<std::size_t, double>> m_states_and_seconds;
+  suite_durations m_states_and_seconds;
 };
 }  // namespace photofinish::ab

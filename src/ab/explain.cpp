@@ -105,6 +105,9 @@ void explain_changes(compare::comparison& result, const race::race& contest,
   for (const auto& [suite, states] : chosen) {
     progress::step(formatted("Explaining {} of {}", counted(states.size(), "state"), suite));
     try {
+      // Another worker may still be timing the host.
+      const auto turn = guard.take_turn(false, under.budget_end);
+      if (!turn) throw suites::out_of_budget();
       explain_in_suite(*traceable[suite], states, under, left_out);
     } catch (const std::exception& error) {
       for (const auto* state : states) left_out.add(*state, error.what());

@@ -50,7 +50,7 @@ class commits final : public contenders {
     return planned;
   }
 
-  void remember(const race::race& finished) override { m_past.record_race(finished); }
+  void remember(const suite_durations& taken) override { m_past.record_race(taken); }
 
   std::vector<race::entry> build(results_folder& folder, compare::comparison& result) override {
     const double started = now();

@@ -18,7 +18,9 @@ constexpr std::size_t most_named = 12;
 
 double seconds_wanted(const plan& planned) {
   double total = 0;
-  for (const auto& suite : planned.suites) total += suite.seconds.value_or(0);
+  for (const auto& suite : planned.suites) {
+    total += suite.seconds.value_or(0) / static_cast<double>(suite.shards);
+  }
   return total;
 }
 
@@ -65,6 +67,7 @@ labelled_lines lines_of(const plan& planned) {
   for (const auto& suite : planned.suites) lines.emplace_back("suite", suite_phrase(suite));
   if (!planned.left_out.empty())
     lines.emplace_back("not run", some_of(planned.left_out, most_named));
+  if (!planned.spread.empty()) lines.emplace_back("spread", planned.spread);
   lines.emplace_back("time", time_phrase(planned));
   for (const auto& note : planned.notes) lines.emplace_back("note", note);
   if (planned.runs_foreign_code) {
@@ -110,6 +113,7 @@ std::string json_view(const plan& planned) {
                               {"was_timed", suite.was_timed}});
   }
   root["left_out"] = planned.left_out;
+  root["shards"] = planned.shards;
   root["race_seconds"] = planned.race_seconds();
   root["last_build_seconds"] = or_null(planned.last_build_seconds);
   root["notes"] = planned.notes;

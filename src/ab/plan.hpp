@@ -16,6 +16,9 @@ struct planned_suite {
   std::optional<double> seconds;
   bool was_timed = false;  // else `seconds` is a guess from the number of states
   std::string problem;     // with the program that was built last
+  bool may_time_a_gpu = false;
+  bool picks_its_own_gpus = false;
+  std::size_t shards = 1;  // that share its states, and so its time
 };
 
 /// What a race would do, as far as that is known before building.
@@ -29,6 +32,8 @@ struct plan {
   std::vector<std::string> left_out;
   std::vector<std::string> notes;
   double budget = 0;
+  std::size_t shards = 1;
+  std::string spread;  // over what, in words; empty for one process
 
   /// The whole budget if a suite's time is unknown.
   double race_seconds() const;

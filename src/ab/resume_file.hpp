@@ -2,14 +2,14 @@
 
 #include "ab/program_digests.hpp"
 #include "ab/request.hpp"
-#include "race/round_log.hpp"
+#include "ab/round_file.hpp"
 
 namespace photofinish::ab {
-/// All that an unfinished race needs to go on. It only grows, a line at a time, so a kill can cost
-/// no more than its last line. It is locked for as long as this object lives.
-class resume_file final : public race::round_log {
+/// All that an unfinished race needs to go on. No other process can go on with it for as long as
+/// this object lives.
+class resume_file {
  public:
-  static constexpr const char* name = "resume.jsonl";
+  static constexpr const char* name = "resume.json";
 
   /// For a new race, of which `heading` is all that is known so far.
   resume_file(const fs::path& folder, const request& asked, const compare::comparison& heading);
@@ -17,35 +17,34 @@ class resume_file final : public race::round_log {
   /// @throws bad_input if it is damaged, or its race is still running.
   explicit resume_file(const fs::path& folder);
 
-  static bool is_in_use(const fs::path& folder);
-
-  /// With base and the programs' paths pinned.
+  /// With the commits and the programs' paths pinned.
   const request& asked() const { return m_asked; }
   const compare::comparison& heading() const { return m_heading; }
-  /// That of the saved rounds, if they used one.
-  const std::optional<results::gpu_description>& gpu() const { return m_gpu; }
+
+  /// A race that is spread has none here, since each of its workers keeps its own.
+  round_file& rounds() { return m_rounds; }
+  /// 0 unless it is spread.
+  std::size_t shards() const { return m_shards; }
+  /// That of this machine's GPUs on which it began; empty if none.
+  const std::string& gpu_model() const { return m_shards > 0 ? m_gpu_model : m_rounds.gpu_model(); }
 
   /// Call it before the race begins.
   /// @throws bad_input if it began with other programs.
   void set_programs(const program_digests& programs);
+  void set_spread(std::size_t shards, const std::string& gpu_model);
 
-  std::vector<race::logged_round> begin(const compare::shard_description& listed) override;
-  void add(const race::logged_round& round) override;
-
-  void remove() const { fs::remove(m_path); }
+  /// Removes the files of a race that has ended, and else says how to go on with it.
+  void close(bool was_cut_short, const std::string& folder_as_typed) const;
 
  private:
-  void read(const std::string& line, std::size_t number);
-  void append(const std::string& line);
+  void save() const;
 
-  fs::path m_path;
-  descriptor m_file;
-  std::size_t m_whole_bytes = 0;  // what follows is a line that was cut short
+  fs::path m_folder;
+  round_file m_rounds;
   request m_asked;
   compare::comparison m_heading;
-  std::optional<compare::shard_description> m_listed;
   program_digests m_programs;
-  std::vector<race::logged_round> m_rounds;
-  std::optional<results::gpu_description> m_gpu;
+  std::size_t m_shards = 0;
+  std::string m_gpu_model;
 };
 }  // namespace photofinish::ab

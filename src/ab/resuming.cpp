@@ -22,12 +22,11 @@ fs::path latest_unfinished(const std::vector<fs::path>& parents) {
   for (const auto& parent : parents) {
     std::error_code absent;
     for (const auto& folder : fs::directory_iterator(parent, absent)) {
-      const auto written = fs::last_write_time(folder.path() / resume_file::name, absent);
-      if (absent) continue;
-      if (resume_file::is_in_use(folder)) {
+      if (!fs::exists(folder.path() / resume_file::name, absent)) continue;
+      if (round_file::is_in_use(folder)) {
         running = formatted("; the one in {} is still running", folder.path().string());
       } else {
-        stopped[written] = folder;
+        stopped[folder.last_write_time()] = folder;  // which each saved report renews
       }
     }
   }
@@ -68,12 +67,12 @@ void require_same_code(const resume_file& saved, const compare::comparison& head
 }
 
 void require_same_gpu(const resume_file& saved, const race::gpu_guard& guard) {
-  const auto& then = saved.gpu();
+  const auto& then = saved.gpu_model();
   const auto today = guard.gpu();
-  if (!then || (today && today->name == then->name)) return;
+  if (then.empty() || (today && today->name == then)) return;
   throw bad_input(formatted(
       "the race began on the GPU model {}, but would go on with {}. If this machine has one, name "
       "it with --gpu.",
-      then->name, today ? today->name : "no known GPU"));
+      then, today ? today->name : "no known GPU"));
 }
 }  // namespace photofinish::ab

@@ -13,14 +13,19 @@ namespace photofinish::ab {
 namespace {
 constexpr std::size_t most_bytes = std::size_t{1} << 30;
 
-/// Of the one attempt that counts: the one that is done, or else the last that saved anything.
+/// Of the last attempt that saved a result, which has the rounds of those before it.
 std::optional<shard_files> files_of(const dispatch::task& shard) {
   for (const auto& folder : shard.folders | std::views::reverse) {
     const shard_files files{folder};
-    if (fs::exists(files.refusal())) throw bad_input(read_file(files.refusal(), most_bytes));
-    if (shard.is_done || fs::exists(files.comparison())) return files;
+    if (fs::exists(files.comparison())) return files;
   }
   return std::nullopt;
+}
+
+void pass_on_refusal(const dispatch::task& shard) {
+  if (!shard.is_done) return;
+  const auto refusal = shard_files{shard.folders.back()}.refusal();
+  if (fs::exists(refusal)) throw bad_input(read_file(refusal, most_bytes));
 }
 
 /// Whatever stopped the shard may have killed a side first.
@@ -31,10 +36,10 @@ void doubt_failure(compare::state_comparison& state) {
   state.reason = "in a shard that was cut short: " + state.reason;
 }
 
-compare::comparison result_of(const dispatch::task& shard, const std::optional<shard_files>& files,
-                              const compare::shard& part, compare::comparison result) {
+compare::comparison result_of(const dispatch::task& shard, const compare::shard& part,
+                              compare::comparison result) {
   result.shard = {.part = part};
-  if (files) {
+  if (const auto files = files_of(shard)) {
     auto raced = report::read_comparison(read_file(files->comparison(), most_bytes));
     result.shard = raced.shard;
     result.hardware = raced.hardware;
@@ -44,15 +49,13 @@ compare::comparison result_of(const dispatch::task& shard, const std::optional<s
     result.unfinished = raced.unfinished;
     result.seconds = raced.seconds;
     result.redone_rounds = raced.redone_rounds;
-  }
-  for (auto& state : result.states) {
-    if (state.metric.name != metric_name(results::timer_kind::cpu_clock)) {
-      state.gpu = result.hardware.gpu;
-    }
-    if (!shard.is_done) doubt_failure(state);
+    if (!dispatch::batch::was_done(files->folder))
+      std::ranges::for_each(result.states, doubt_failure);
   }
   if (!shard.is_done) {
     result.unfinished = shard.is_given_up ? "it " + shard.losses.back() : "it was still running";
+  } else if (const auto why = shard_files{shard.folders.back()}.cut_short(); fs::exists(why)) {
+    result.unfinished = read_file(why, most_bytes);
   }
   const auto reruns = shard.losses.size() - (shard.is_given_up ? 1 : 0);
   for (const auto& loss : shard.losses | std::views::take(reruns)) {
@@ -83,22 +86,31 @@ void add_samples(json& whole, const fs::path& file) {
   }
 }
 
-void append(const fs::path& from, const fs::path& to) {
-  if (!fs::exists(from) || fs::is_empty(from)) return;
-  fs::create_directories(to.parent_path());
-  std::ofstream(to, std::ios::app) << std::ifstream(from).rdbuf();
+/// Written afresh, since a resumed race gathers again.
+void gather_log(const dispatch::batch& work, const fs::path& log) {
+  std::ofstream whole;
+  for (const auto& shard : work.tasks()) {
+    for (const auto& attempt : shard.folders) {
+      const auto part = shard_files{attempt}.own(log);
+      if (!fs::exists(part) || fs::is_empty(part)) continue;
+      fs::create_directories(log.parent_path());
+      if (!whole.is_open()) whole.open(log);
+      whole << std::ifstream(part).rdbuf();
+    }
+  }
 }
 }  // namespace
 
 compare::comparison merged_shards(const dispatch::batch& work, const compare::comparison& heading) {
-  std::vector<std::optional<shard_files>> files;
-  for (const auto& shard : work.tasks()) files.push_back(files_of(shard));
+  const auto& tasks = work.tasks();
+  std::ranges::for_each(tasks, pass_on_refusal);
   // From here on the fault is not the request's, and the folder must stay.
   try {
     std::vector<compare::comparison> shards;
-    for (std::size_t index = 0; index < files.size(); ++index) {
-      shards.push_back(result_of(work.tasks()[index], files[index],
-                                 {.index = index + 1, .count = files.size()}, heading));
+    shards.reserve(tasks.size());
+    for (std::size_t index = 0; index < tasks.size(); ++index) {
+      shards.push_back(
+          result_of(tasks[index], {.index = index + 1, .count = tasks.size()}, heading));
     }
     auto whole = compare::with_slowdowns_accepted(compare::merge(std::move(shards)));
     note_gpus(whole);
@@ -112,15 +124,25 @@ void gather_samples_and_logs(const dispatch::batch& work, const std::vector<race
   for (const auto& entered : entries) {
     for (const auto one : results::both_sides) {
       const auto& log = entered.spec.logs[one];
+      gather_log(work, log);
       json whole;
       for (const auto& shard : work.tasks()) {
-        const auto files = files_of(shard);
-        if (!files) continue;
-        append(files->own(log), log);
-        add_samples(whole, samples_beside(files->own(log)));
+        if (const auto files = files_of(shard)) add_samples(whole, samples_beside(files->own(log)));
       }
       if (!whole.is_null()) write_file(samples_beside(log), json_text(whole) + "\n");
     }
   }
+}
+
+suite_durations summed_durations(const dispatch::batch& work) {
+  suite_durations sum;
+  for (const auto& shard : work.tasks()) {
+    const auto own =
+        json::parse(read_file(shard_files{shard.folders.back()}.durations(), most_bytes));
+    for (const auto& [suite, taken] : own.get<suite_durations>()) {
+      sum[suite] = {taken.first, sum[suite].second + taken.second};
+    }
+  }
+  return sum;
 }
 }  // namespace photofinish::ab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ab/estimates.hpp"
 #include "dispatch/batch.hpp"
 #include "race/race.hpp"
 
@@ -11,4 +12,7 @@ compare::comparison merged_shards(const dispatch::batch& work, const compare::co
 
 /// Puts them where a race in one process would have.
 void gather_samples_and_logs(const dispatch::batch& work, const std::vector<race::entry>& entries);
+
+/// For shards that each finished at their first attempt.
+suite_durations summed_durations(const dispatch::batch& work);
 }  // namespace photofinish::ab

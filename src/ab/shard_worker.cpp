@@ -1,9 +1,13 @@
 #include "ab/shard_worker.hpp"
 
+#include "ab/estimates.hpp"
 #include "ab/explain.hpp"
+#include "ab/round_file.hpp"
 #include "ab/shard_orders.hpp"
 #include "dispatch/gpus.hpp"
 #include "report/report.hpp"
+#include "support/json.hpp"
+#include "support/progress.hpp"
 #include "support/units.hpp"
 
 namespace photofinish::ab {
@@ -20,7 +24,7 @@ void save(const compare::comparison& result, const race::race& contest, const sh
   }
 }
 
-compare::comparison race_shard(shard_orders orders, const shard_files& files) {
+compare::comparison race_shard(shard_orders orders, const shard_files& files, round_file& log) {
   for (auto& entered : orders.entries) {
     for (const auto one : results::both_sides) {
       entered.spec.logs[one] = files.own(entered.spec.logs[one]);
@@ -28,7 +32,12 @@ compare::comparison race_shard(shard_orders orders, const shard_files& files) {
     }
   }
   race::gpu_guard guard(orders.gpu);
-  race::race contest(std::move(orders.entries), orders.race, guard);
+  if (const auto gpu = guard.gpu();
+      !log.gpu_model().empty() && (!gpu || gpu->name != log.gpu_model())) {
+    progress::warn("its rounds so far ran on another GPU model, so it starts over");
+    log.start_over();
+  }
+  race::race contest(std::move(orders.entries), orders.race, guard, &log);
   double next_save = 0;
   contest.run([&] {
     const double started = now();
@@ -37,7 +46,11 @@ compare::comparison race_shard(shard_orders orders, const shard_files& files) {
     next_save = now() + 20 * (now() - started);
   });
   auto result = contest.fill({});
+  if (contest.was_cut_short()) write_file(files.cut_short(), result.unfinished);
+  // Its result would stand in for an earlier attempt's, which has more.
+  if (!contest.has_begun() && log.had_rounds()) return result;
   save(result, contest, files);
+  write_file(files.durations(), json_text(durations_of(contest)));
   if (orders.explain) {
     explain_changes(result, contest, orders.race, guard);
     save(result, contest, files);
@@ -52,12 +65,14 @@ int work_on_shard(const fs::path& orders_file, const std::string& index, const s
                        .count = orders.shards};
   if (!orders.race.shard->is_valid()) throw bad_input("there is no shard " + index);
   catch_interrupts();
+  round_file log(files.folder);
   try {
-    const auto result = race_shard(std::move(orders), files);
+    const auto result = race_shard(std::move(orders), files, log);
     sleep_until(0);  // throws if the race was interrupted
     return result.unfinished.starts_with(race::no_idle_gpu) ? dispatch::gpu_was_taken : 0;
   } catch (const bad_input& error) {
-    write_file(files.refusal(), error.what());
+    write_file(files.cut_short(), error.what());
+    if (!log.had_rounds()) write_file(files.refusal(), error.what());
     return 0;
   }
 }

@@ -15,7 +15,10 @@ inline constexpr const char* shard_worker_flag = "--shard-worker";
 struct shard_files {
   fs::path folder;
 
-  fs::path comparison() const { return folder / "comparison.json"; }
+  fs::path comparison() const { return folder / "shard.json"; }
+  fs::path durations() const { return folder / "durations.json"; }
+  /// It is there if another attempt could tell more, and may say why this one did not finish.
+  fs::path cut_short() const { return folder / "cut-short"; }
   /// Why the request is bad, if the worker found that it is.
   fs::path refusal() const { return folder / "refusal"; }
   /// Its own copy of a file in one of the two sides' folders.

@@ -1,8 +1,8 @@
 #include "ab/spread.hpp"
 
-#include "ab/resume_file.hpp"
 #include "ab/shard_results.hpp"
 #include "ab/shard_worker.hpp"
+#include "ab/spread_choice.hpp"
 #include "dispatch/gpus.hpp"
 #include "dispatch/slurm.hpp"
 #include "support/format.hpp"
@@ -13,55 +13,30 @@
 
 namespace photofinish::ab {
 namespace {
-using gpu_list = std::vector<results::gpu_description>;
-
-constexpr double most_listing_seconds = 60;
 constexpr double least_seconds_between_saves = 2;
 
-bool picks_its_own_gpus(const race::entry& entered) {
-  return std::ranges::any_of(results::both_sides, [&](results::side one) {
-    const auto& program = entered.spec.programs[one];
-    return program && program->environment.contains("CUDA_VISIBLE_DEVICES");
-  });
-}
+fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
-/// It stops listing once it has found `enough`.
-std::size_t gpu_timed_states(const std::vector<race::entry>& entries, std::size_t enough,
-                             const suites::conditions& under) {
-  std::size_t count = 0;
-  try {
-    for (const auto& entered : entries) {
-      if (count >= enough || !entered.spec.may_use_gpu) continue;
-      const auto found = suites::discover(entered.spec, under);
-      count += std::ranges::count(found.driver->states(), results::timer_kind::cuda_events,
-                                  &suites::suite_state::timer);
+/// Gives a fresh attempt the rounds of those before it.
+void carry_rounds_over(const fs::path& fresh) {
+  for (const auto& earlier : dispatch::batch::attempts_before(fresh)) {
+    if (!fs::exists(earlier / round_file::name)) continue;
+    try {
+      // Whatever stopped an attempt may have killed a side first.
+      round_file::carry_over(earlier, fresh, dispatch::batch::was_done(earlier));
+      return;
+    } catch (const bad_input& error) {
+      progress::warn(formatted("{}; those rounds are raced again", error.what()));
     }
-  } catch (const suites::out_of_budget&) {
-    return count;
   }
-  return count;
 }
 
-gpu_list gpus_worth_taking(const request& asked, const std::vector<race::entry>& entries,
-                           const race::gpu_guard& guard) {
-  if (asked.race.shard || std::ranges::any_of(entries, picks_its_own_gpus)) return {};
-  auto gpus = guard.idle_gpus();
-  gpus.resize(std::min(gpus.size(), asked.spread.most_gpus.value_or(gpus.size())));
-  if (gpus.size() < 2) return {};
-  const suites::conditions lister{
-      .budget_end = now() + std::min(most_listing_seconds, asked.race.budget),
-      .timeout = asked.race.step_timeout(),
-      .environment = {{"CUDA_VISIBLE_DEVICES", gpus.front().uuid}},
-      .note = [](const std::string&) {}};
-  gpus.resize(std::min(gpus.size(), gpu_timed_states(entries, gpus.size(), lister)));
-  return gpus;
-}
-
-std::vector<dispatch::task> tasks_for(const fs::path& program, const fs::path& orders,
-                                      std::size_t shards) {
+std::vector<dispatch::task> tasks_for(const fs::path& orders, std::size_t shards) {
+  const auto program = own_program();
   std::vector<dispatch::task> tasks;
   for (std::size_t index = 1; index <= shards; ++index) {
     tasks.push_back({.name = formatted("Shard {}", index), .arguments = [=](const fs::path& own) {
+                       carry_rounds_over(own);
                        return std::vector<std::string>{program, shard_worker_flag, orders,
                                                        std::to_string(index), own};
                      }});
@@ -69,10 +44,26 @@ std::vector<dispatch::task> tasks_for(const fs::path& program, const fs::path& o
   return tasks;
 }
 
+/// Saves as it goes, like any race.
+dispatch::batch::observer saver(const compare::comparison& heading, results_folder& folder) {
+  return [&, next_save = now() + least_seconds_between_saves](const auto& running) mutable {
+    const double started = now();
+    if (started < next_save) return;
+    try {
+      auto so_far = merged_shards(running, heading);
+      so_far.unfinished = "the race was still running when this was written";
+      folder.save(so_far, nullptr);
+    } catch (const cannot_finish& error) {
+      // An attempt that was stopped while it listed the states disagrees until the next one saves.
+      progress::step(error.what());
+    }
+    next_save = now() + std::max(least_seconds_between_saves, 20 * (now() - started));
+  };
+}
+
 /// A node that lacked one of these would report a side's failure, and so blame the change.
-std::vector<fs::path> paths_needed(const fs::path& worker,
-                                   const std::vector<race::entry>& entries) {
-  std::set<fs::path> paths{worker};
+std::vector<fs::path> paths_needed(const std::vector<race::entry>& entries) {
+  std::set<fs::path> paths{own_program()};
   for (const auto& entered : entries) {
     for (const auto one : results::both_sides) {
       if (const auto& program = entered.spec.programs[one]) {
@@ -83,76 +74,89 @@ std::vector<fs::path> paths_needed(const fs::path& worker,
   std::erase_if(paths, [](const fs::path& path) { return !path.is_absolute(); });
   return {paths.begin(), paths.end()};
 }
-}  // namespace
 
-void check_spreading(const request& asked) {
-  const auto& [most_gpus, slurm_shards, sbatch_options] = asked.spread;
-  if (slurm_shards == 0) {
-    if (!sbatch_options.empty()) throw bad_input("--sbatch needs --slurm");
-    return;
-  }
-  if (asked.gpu.index || most_gpus) {
-    throw bad_input(
-        "--gpu and --max-gpus choose among this machine's GPUs. With --slurm, ask for one with "
-        "--sbatch=--gres=gpu:1");
-  }
-  if (asked.race.shard) throw bad_input("--slurm makes its own shards, so it takes no --shard");
-  dispatch::check_slurm(sbatch_options);
+/// Where none is idle, the workers wait for the chosen one.
+gpu_list gpus_to_go_on_with(const request& asked, const race::gpu_guard& guard) {
+  auto gpus = gpus_on_offer(asked, guard);
+  if (const auto chosen = guard.gpu(); gpus.empty() && chosen) gpus.push_back(*chosen);
+  return gpus;
 }
 
-std::optional<compare::comparison> race_spread(const request& asked, const contenders& sides,
+/// Why it was stopped; empty if it was not.
+std::string run_shards(dispatch::batch& work, const request& asked, const gpu_list& gpus,
+                       const std::vector<race::entry>& entries) {
+  try {
+    if (asked.spread.slurm_shards > 0) {
+      dispatch::run_on_slurm(work, asked.spread.sbatch_options, paths_needed(entries));
+    } else {
+      progress::say("Racing on " + counted(std::min(gpus.size(), work.tasks().size()), "GPU"));
+      dispatch::run_on_gpus(work, gpus);
+    }
+    return "";
+  } catch (const cannot_finish& error) {
+    return error.what();
+  }
+}
+
+bool is_final(const fs::path& attempt) { return !fs::exists(shard_files{attempt}.cut_short()); }
+
+bool has_ended(const dispatch::task& shard) {
+  return shard.is_done && is_final(shard.folders.back());
+}
+}  // namespace
+
+std::optional<compare::comparison> race_spread(const request& asked, contenders& sides,
                                                const std::vector<race::entry>& entries,
                                                const race::gpu_guard& guard,
                                                const compare::comparison& heading,
-                                               results_folder& folder) {
+                                               results_folder& folder, resume_file& saved) {
+  if (saved.rounds().had_rounds()) return std::nullopt;
   const bool uses_slurm = asked.spread.slurm_shards > 0;
-  const auto gpus = uses_slurm ? gpu_list{} : gpus_worth_taking(asked, entries, guard);
-  if (!uses_slurm && gpus.size() < 2) return std::nullopt;
+  const bool has_begun = saved.shards() > 0;
+  gpu_list gpus;
+  if (uses_slurm) {
+    saved.set_spread(asked.spread.slurm_shards, "");
+  } else if (has_begun) {
+    gpus = gpus_to_go_on_with(asked, guard);
+  } else {
+    gpus = gpus_worth_taking(asked, entries, guard);
+    if (gpus.size() < 2) return std::nullopt;
+    saved.set_spread(gpus.size(), gpus.front().name);
+  }
 
-  // The workers log no rounds, so --resume would start over and replace the report.
-  fs::remove(folder.path() / resume_file::name);
   const auto home = folder.path() / "shards";
   shard_orders orders{.entries = entries,
                       .rules = sides.rules(),
                       .race = asked.race,
                       .gpu = asked.gpu,
-                      .shards = uses_slurm ? asked.spread.slurm_shards : gpus.size(),
+                      .shards = saved.shards(),
                       .explain = asked.explain};
   if (!uses_slurm) orders.gpu.turns = home;
   write_orders(home / "orders", orders);
 
-  const auto worker = fs::read_symlink("/proc/self/exe");
-  double next_save = now() + least_seconds_between_saves;
-  // Saves as it goes, like any race.
-  dispatch::batch work(
-      tasks_for(worker, home / "orders", orders.shards), home, [&](const dispatch::batch& running) {
-        const double started = now();
-        if (started < next_save) return;
-        auto so_far = merged_shards(running, heading);
-        so_far.unfinished = "the race was still running when this was written";
-        folder.save(so_far, nullptr);
-        next_save = now() + std::max(least_seconds_between_saves, 20 * (now() - started));
-      });
-  std::string stopped;
-  try {
-    if (uses_slurm) {
-      dispatch::run_on_slurm(work, asked.spread.sbatch_options, paths_needed(worker, entries));
-    } else {
-      progress::say(formatted("Racing on {} GPUs", gpus.size()));
-      dispatch::run_on_gpus(work, gpus);
-    }
-  } catch (const cannot_finish& error) {
-    stopped = error.what();
+  dispatch::batch work(tasks_for(home / "orders", orders.shards), home, saver(heading, folder));
+  work.recall(is_final);
+  const auto& shards = work.tasks();
+  if (has_begun) {
+    progress::say(formatted("Going on with {} of {}",
+                            std::ranges::count_if(shards, &dispatch::task::is_open),
+                            counted(shards.size(), "shard")));
   }
+  const auto stopped = run_shards(work, asked, gpus, entries);
   progress::clear();
 
   auto result = merged_shards(work, heading);
-  if (!stopped.empty()) result.unfinished = stopped;
+  const bool was_cut_short = !std::ranges::all_of(shards, has_ended);
+  if (was_cut_short && !stopped.empty()) result.unfinished = stopped;
   gather_samples_and_logs(work, entries);
   folder.save(result, nullptr);
-  const auto went_well = [](const auto& shard) { return shard.is_done && shard.losses.empty(); };
+  saved.close(was_cut_short, folder.as_typed());
+
+  const bool lost_none = std::ranges::all_of(shards, [](auto& one) { return one.losses.empty(); });
+  if (was_cut_short || !lost_none) return result;
+  if (!has_begun && result.unfinished.empty()) sides.remember(summed_durations(work));
   std::error_code harmless;
-  if (std::ranges::all_of(work.tasks(), went_well)) fs::remove_all(home, harmless);
+  fs::remove_all(home, harmless);
   return result;
 }
 }  // namespace photofinish::ab

@@ -1,6 +1,7 @@
 #include "ab/ab.hpp"
 #include "cli/build_flags.hpp"
 #include "cli/confirmation.hpp"
+#include "cli/history_flag.hpp"
 #include "cli/pull_request_flags.hpp"
 #include "cli/resume_flag.hpp"
 #include "store/history.hpp"
@@ -95,11 +96,7 @@ subcommand ab_command() {
        .help = "Print the plan and how long it should take. Build and race nothing.",
        .apply = [planning](const auto&) { planning->dry_run = true; },
        .values = 0},
-      {.names = "--history",
-       .value_name = "FILE|off",
-       .help = "Where to record the race (default: $PHOTOFINISH_HISTORY, or this repository's own "
-               "history).",
-       .apply = [planning](const auto& given) { planning->history = given[0]; }},
+      history_flag({planning, &planning->history}),
       {.names = "-y,--yes",
        .help = "On a terminal, do not ask before starting.",
        .apply = [planning](const auto&) { planning->yes = true; },

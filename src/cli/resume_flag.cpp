@@ -9,10 +9,10 @@ namespace photofinish::cli {
 namespace {
 bool leaves_the_race_the_same(const std::string& flag_name) {
   static const std::set<std::string> names{
-      "--all",        "--allow-busy-gpu", "--budget",   "--cache-dir",
-      "--cache-size", "--comment",        "--format",   "--gpu",
-      "--gpu-wait",   "--history",        "--no-color", "--output",
-      "--output-dir", "--report-only",    "--timeout",  "--yes"};
+      "--all",      "--allow-busy-gpu", "--budget",     "--cache-dir",   "--cache-size",
+      "--comment",  "--format",         "--gpu",        "--gpu-wait",    "--history",
+      "--no-color", "--output",         "--output-dir", "--report-only", "--timeout",
+      "--yes",      "--max-gpus",       "--sbatch"};
   return names.contains(flag_name);
 }
 }  // namespace

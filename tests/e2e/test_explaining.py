@@ -122,6 +122,15 @@ def test_the_page_shows_names_as_text():
         assert browser.errors == []
 
 
+def test_merged_shards_keep_their_explanations():
+    race = [*sides(one=(2, [kernel()]), two=(2, [MEMSET])), "--explain"]
+    parts = [ab(*race, "--shard", f"{index}/2").report["folder"] for index in (1, 2)]
+    assert summaries(json.loads(run(PHOTOFINISH, "merge", *parts, "--format", "json").stdout)) == {
+        "one": "no longer launches memset",
+        "two": "no longer launches scale",
+    }
+
+
 def test_nothing_is_traced_unless_asked():
     race = ab(*sides(slow=(2, "crash")))
     assert (race.statuses, summaries(race.report)) == ({"slow": "slower"}, {})

@@ -8,18 +8,20 @@ from pathlib import Path
 
 import pytest
 
+from github import GitHub
 from helpers import BUILD, PHOTOFINISH, ab, commit, git, run, script, wait_until, write
+from histories import recorded
 from scripted_nvbench import scripted_sides
 
 # Notes each measuring process, and holds up the one whose number is in the file `stall`.
 STALL = """case "$*" in *--jsonbin*) echo $SIDE >> runs
   if [ "$(wc -l < runs)" = "$(cat stall)" ]; then touch stalled; sleep 60; fi;; esac"""
 
-# Stalls once the race has listed its states, which is the second line that it saves.
+# Stalls once the race has listed its states, which is the first line that it saves.
 STALLS_LATER = """#include <stdlib.h>
 int work(void);
 int main(void) {
-  system("[ $(cat */*/resume.jsonl | wc -l) = 2 ] && touch stalled && sleep 60");
+  system("[ $(cat */*/rounds.jsonl | wc -l) = 1 ] && touch stalled && sleep 60");
   return work() < 0;
 }"""
 
@@ -37,6 +39,14 @@ name = "second"
 command = "if [ -e $GATE/stall ]; then touch $GATE/stalled; sleep 60; fi"
 gpu = false
 """
+
+SETTINGS_KEYS = """schema request heading programs shards gpu_model target base pull_request
+executables suites selection full accepted all_suites explain build target_folder base_folder
+spares_users_folder allows_differences cache place cap race budget timeout threshold seed in_turn
+benchmarks shard index count gpu patience allow_busy spread most_gpus slurm_shards sbatch_options"""
+ROUND_KEYS = """race_states states_digest thresholds_digest states mode gpu notes redone_rounds
+seconds rank timer device round lead interleaved sides base target ending blocks timed_out
+longest_step status reason elements bytes wrong_output digest peak_bandwidth"""
 
 
 @pytest.fixture(autouse=True)
@@ -134,6 +144,22 @@ def test_a_spent_budget_is_renewed_from_any_folder(monkeypatch):
         assert resumed.report[key] == spent.report[key]
 
 
+def test_a_race_that_was_recorded_when_its_budget_ended_stays_one_record(monkeypatch):
+    """After 8 rounds it lacks only a confirmation, which counts as finished."""
+    monkeypatch.setenv("PHOTOFINISH_HISTORY", "kept")
+    stop_after(8, *sides())
+    write({"stall": "1"})
+    budget = 0.5
+    while not Path("stalled").exists():  # a busy machine needs longer to list the states
+        write({"runs": ""})
+        resume("--budget", budget)
+        budget *= 2
+    assert [race["copy"] for race in recorded("kept")] == ["same same unresolved"]
+    write({"stall": "0"})
+    assert resume().code == 1
+    assert recorded("kept") == [{"copy": "same same slower", "2d": "same same"}]
+
+
 def test_a_killed_shard_is_named_by_merge_and_can_be_resumed():
     race = sides()
     ab(*race, "--shard", "1/2", "--output-dir", "first", threshold=None)
@@ -159,10 +185,16 @@ def test_refusals_and_failures_leave_what_was_saved():
     assert "budget ran out" in refusal(folder, "--budget", "0.1", code=3)
     write({"nvbench": wrapper})
 
-    log = folder / "resume.jsonl"
+    settings = folder / "resume.json"
+    text = settings.read_text()
+    settings.write_text(text[:-20])
+    assert "resume.json: " in refusal(folder)
+    settings.write_text(text)
+
+    log = folder / "rounds.jsonl"
     lines = log.read_text().splitlines(keepends=True)
     log.write_text("".join([*lines[:2], "{]\n", *lines[2:]]))
-    assert "resume.jsonl: line 3" in refusal(folder)
+    assert "rounds.jsonl: line 3" in refusal(folder)
     log.write_text("".join([*lines, lines[-1]]))
     assert "not in the order of a race" in refusal(folder)
 
@@ -170,6 +202,25 @@ def test_refusals_and_failures_leave_what_was_saved():
     stop_after(1, "--resume")
     assert resume().code == 1
     assert len(Path("runs").read_text().split()) == 2 * 10
+
+
+def keys_in(value):
+    if isinstance(value, list):
+        return set().union(*map(keys_in, value))
+    return set(value) | keys_in(list(value.values())) if isinstance(value, dict) else set()
+
+
+def test_the_saved_files_keep_their_keys_and_survive_an_editor():
+    """The keys are the names of C++ members, and a race may be resumed after an upgrade."""
+    folder = stop_after(1, *sides(), "--shard", "1/1")
+    settings, log = folder / "resume.json", folder / "rounds.jsonl"
+    assert keys_in(json.loads(settings.read_text())) == {"target.sh", *SETTINGS_KEYS.split()}
+    assert keys_in([*map(json.loads, log.read_text().splitlines())]) == {*ROUND_KEYS.split()}
+
+    for path in (settings, log):
+        path.write_text(path.read_text() + "\n", encoding="utf-8-sig", newline="\r\n")
+    assert resume().code == 1
+    assert len(Path("runs").read_text().split()) == 2 * 11
 
 
 def test_a_race_that_is_running_is_left_alone():
@@ -221,7 +272,7 @@ def test_a_repository_goes_on_in_mid_round_with_the_same_code_only(tmp_path, mon
     with stalled("--base", "main", "--all-suites", "--threshold", "90", gate=tmp_path):
         (tmp_path / "stall").unlink()
     (folder,) = Path("benchmark_compare").iterdir()
-    assert len((folder / "resume.jsonl").read_text().splitlines()) == 3
+    assert len((folder / "rounds.jsonl").read_text().splitlines()) == 2
 
     write({"sub/edit": "2"})
     assert "the code has changed since the race began: its target" in refusal(folder)
@@ -236,3 +287,21 @@ def test_a_repository_goes_on_in_mid_round_with_the_same_code_only(tmp_path, mon
         leads = [observation["lead"] for observation in state["observations"]]
         assert leads == ["base", "target"] * (len(leads) // 2)
         assert len(leads) >= 8
+
+
+def test_a_pull_request_goes_on_at_the_commits_that_it_began_with(tmp_path, monkeypatch):
+    monkeypatch.setenv("GATE", str(tmp_path))
+    hub = GitHub(tmp_path, monkeypatch, TWO_SUITES.replace("cp program", "cp /bin/true"))
+    head = hub.propose({"ours": ""})
+    base = hub.advance_main({"theirs": ""})
+    write({tmp_path / "stall": ""})
+    with stalled("--pr", "7", "--all-suites", "--threshold", "90", gate=tmp_path):
+        (tmp_path / "stall").unlink()
+    hub.propose({"later": ""}, parent=head)
+    hub.advance_main({"much later": ""})
+
+    resumed = resume("--comment")
+    assert (resumed.code, list(resumed.states)) == (0, ["first", "second"]), resumed.errors
+    assert (resumed.report["base"]["sha"], resumed.report["pull_request"]["head"]) == (base, head)
+    assert "Going on with 2 of 2 states" in resumed.errors
+    assert len(hub.comments()) == 1

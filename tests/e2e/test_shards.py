@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from helpers import PHOTOFINISH, Race, ab, commit, run, script, write
+from histories import recorded
 from scripted_nvbench import scripted_sides
 
 
@@ -84,6 +85,15 @@ def test_an_empty_shard_is_fine_and_every_format_is_written(quick):
     assert "all.json is not a shard" in refusal(first, "all.json")
 
 
+def test_only_the_merged_race_is_recorded_and_only_once(quick, monkeypatch):
+    monkeypatch.setenv("PHOTOFINISH_HISTORY", "kept")
+    parts = [shard(f"{index}/2", *quick) for index in (1, 2)]
+    assert merge(*parts, "--history", "off").code == 0
+    assert not Path("kept").exists()
+    assert [merge(*order).code for order in (parts, parts[::-1])] == [0, 0]
+    assert recorded("kept") == [{"copy": "same"}]
+
+
 def test_missing_repeated_and_damaged_shards_are_named(quick):
     first, second, third = (shard(f"{index}/3", *quick) for index in (1, 2, 3))
     errors = refusal(first, third, third)
@@ -150,13 +160,19 @@ def test_whether_anything_ran_is_judged_for_the_whole():
     assert "nothing in suite false runs on either side" in merged.errors
 
 
-def test_shards_of_different_gpu_models_are_merged_with_a_note(quick):
-    def on(model):
-        return lambda report: report["hardware"].update(gpu={"name": model})
+def test_shards_of_different_machines_are_merged_with_a_note(quick):
+    def on(model, driver, cpu):
+        hardware = {"gpu": {"name": model, "driver_version": driver}, "cpu": {"name": cpu}}
+        return lambda report: report.update(hardware=hardware)
 
-    merged = merge(edited(shard("1/2", *quick), on("A")), edited(shard("2/2", *quick), on("B")))
-    assert merged.code == 0
+    first, second = shard("1/2", *quick), shard("2/2", *quick)
+    merged = merge(edited(first, on("A", "570", "X")), edited(second, on("B", "580", "X")))
+    assert (merged.code, merged.states["copy"]["gpu"]["name"]) == (0, "A")
     assert "different GPU models: 1/2 on A; 2/2 on B" in merged.notes
+    assert "different drivers: 1/2 on 570; 2/2 on 580" in merged.notes
+    assert "CPU" not in merged.notes
+    merged = merge(edited(first, on("A", "570", "X")), edited(second, on("A", "570", "Y")))
+    assert "different CPU models: 1/2 on X; 2/2 on Y" in merged.notes
 
 
 @pytest.mark.parametrize("part", ["0/2", "3/2", "1/0", "2", "1/2/3", "a/b", "/", "1/1001"])

@@ -14,7 +14,20 @@ from pathlib import Path
 import pytest
 
 from helpers import ab, is_running, run, script, wait_until
-from spreading import BASE, assert_planted, events, gate, held, outcome, sides, started
+from histories import recorded
+from spreading import (
+    PLANTED,
+    TWO,
+    assert_explained,
+    assert_planted,
+    events,
+    gate,
+    held,
+    outcome,
+    rounds_run,
+    sides,
+    started,
+)
 
 SEARCHED = os.environ["PATH"] + ":/usr/sbin"
 TOOLS = ["mungekey", "munged", "slurmctld", "slurmd", "sbatch"]
@@ -35,6 +48,7 @@ StateSaveLocation={home}/state
 SlurmdSpoolDir={home}/spool
 SlurmctldPidFile={home}/controller.pid
 SlurmdPidFile={home}/node.pid
+MaxArraySize=9
 MailProg=/bin/true
 ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
@@ -126,7 +140,7 @@ def test_four_shards_with_one_cancelled_midway_give_the_verdicts_of_one_race(mon
 
     Path("trace").unlink()
     closed = gate("kernel1")
-    with started(*sides(), "--slurm", "4") as process:
+    with started(*sides(), "--slurm", "4", "--explain", "--history", "kept") as process:
         cancelled = held()["job"]
         assert run("scancel", cancelled).returncode == 0
         wait_until(lambda: "will run again" in Path("errors").read_text(), seconds=60)
@@ -134,6 +148,9 @@ def test_four_shards_with_one_cancelled_midway_give_the_verdicts_of_one_race(mon
         merged = outcome(process)
 
     assert_planted(merged)
+    assert_explained(merged)
+    assert recorded("kept") == [PLANTED]
+    assert rounds_run("kernel1") == merged.states["kernel1"]["rounds"]
     for name, state in whole.states.items():
         for key in ("status", "rounds", "delta", "interval"):
             assert merged.states[name][key] == state[key]
@@ -181,17 +198,30 @@ def test_a_node_that_cannot_see_the_files_is_named(monkeypatch, unseen):
     assert f"node localhost, which cannot see {Path.cwd() / unseen}" in result.report["unfinished"]
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_no_job_outlives_the_race(ending):
-    for name in BASE:
-        gate(name)
-    with started(*sides(), "--slurm", "5") as process:
-        worker = held()["worker"]
-        process.send_signal(ending)
-        result = outcome(process)
-    wait_until(lambda: not queue() and not is_running(worker), seconds=60)
-    if ending == signal.SIGINT:
-        assert (result.code, result.report["unfinished"]) == (3, "interrupted")
+def test_no_job_outlives_the_race_which_can_be_resumed():
+    """Each job takes the whole node, so one runs and one waits."""
+    closed = gate("kernel0", after=1)
+    workers = []
+    for ending, arguments in {
+        signal.SIGKILL: [*sides(TWO, TWO), "--slurm", "2", "--sbatch=--cpus-per-task=4"],
+        signal.SIGINT: ["--resume"],
+    }.items():
+        with started(*arguments) as process:
+            workers.append(held(but=workers)["worker"])
+            process.send_signal(ending)
+            result = outcome(process)
+        wait_until(lambda: not queue() and not is_running(workers[-1]), seconds=60)
+    assert (result.code, result.report["unfinished"]) == (3, "interrupted")
+
+    closed.unlink()
+    resumed = ab("--resume", "--sbatch=--cpus-per-task=1", threshold=None)
+    assert (resumed.code, resumed.statuses) == (0, dict.fromkeys(TWO, "same")), resumed.errors
+    assert rounds_run("kernel0") == 8
+
+
+def test_a_plan_names_the_jobs_and_checks_their_options():
+    assert ab(*sides(), "--slurm", "3", "--dry-run").report["shards"] == 3
+    assert ab(*sides(), "--slurm", "3", "--dry-run", "--sbatch=--partition=none").code == 2
 
 
 @pytest.mark.parametrize(
@@ -200,6 +230,7 @@ def test_no_job_outlives_the_race(ending):
         (["--slurm", "2", "--sbatch=--partition=none"], "invalid partition"),
         (["--slurm", "2", "--sbatch=gpu"], "'gpu' is no option of sbatch"),
         (["--slurm", "2", "--sbatch=--wait"], "could not be followed"),
+        (["--slurm", "9"], "Invalid job array"),
         (["--slurm", "0"], "not a whole number from 1 to 1000"),
         (["--slurm", "2", "--gpu", "0"], "--gpu"),
         (["--sbatch=--hold"], "needs --slurm"),
