@@ -17,11 +17,11 @@ from scripted_nvbench import scripted_sides
 STALL = """case "$*" in *--jsonbin*) echo $SIDE >> runs
   if [ "$(wc -l < runs)" = "$(cat stall)" ]; then touch stalled; sleep 60; fi;; esac"""
 
-# Stalls once the race has listed its states, which is the first line that it saves.
+# Stalls once the race has saved its list of states and one round.
 STALLS_LATER = """#include <stdlib.h>
 int work(void);
 int main(void) {
-  system("[ $(cat */*/rounds.jsonl | wc -l) = 1 ] && touch stalled && sleep 60");
+  system("[ $(cat */*/rounds.jsonl | wc -l) = 2 ] && touch stalled && sleep 60");
   return work() < 0;
 }"""
 
@@ -301,7 +301,8 @@ def test_a_pull_request_goes_on_at_the_commits_that_it_began_with(tmp_path, monk
     hub.advance_main({"much later": ""})
 
     resumed = resume("--comment")
-    assert (resumed.code, list(resumed.states)) == (0, ["first", "second"]), resumed.errors
+    assert (resumed.code, list(resumed.states)) == (3, ["first", "second"]), resumed.errors
     assert (resumed.report["base"]["sha"], resumed.report["pull_request"]["head"]) == (base, head)
     assert "Going on with 2 of 2 states" in resumed.errors
-    assert len(hub.comments()) == 1
+    assert (resumed.report["unfinished"], hub.comments()) == (None, [])
+    assert "this result is stale" in resumed.errors
