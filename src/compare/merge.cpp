@@ -37,7 +37,7 @@ std::vector<std::string> notes_on_machines(const std::vector<comparison>& shards
     add("CPU models", one.hardware.cpu_name);
     add("toolkits", one.toolkit);
   }
-  std::vector<std::string> notes{formatted("Merged from {}.", counted(shards.size(), "shard"))};
+  std::vector<std::string> notes;
   for (const auto& [kind, by_value] : by_kind) {
     if (by_value.size() < 2) continue;
     std::vector<std::string> places;
@@ -116,6 +116,8 @@ comparison merge(std::vector<comparison> shards) {
   whole.redone_rounds = 0;
   whole.notes = notes_on_machines(ordered);
   for (const auto& one : ordered) add_heading(whole, one);
+  // Last, since a terminal shows only the first few.
+  whole.notes.push_back(formatted("Merged from {}.", counted(ordered.size(), "shard")));
   whole.unfinished = why_unfinished(ordered);
   whole.states = take_states(ordered);
   if (whole.unfinished.empty()) whole.unfinished = shortfall(whole.states);
