@@ -118,11 +118,13 @@ def test_an_entry_that_base_does_not_read_is_not_written():
     assert Path("tuning.hpp").read_text() == HEADER
 
 
-def test_an_entry_that_slows_another_group_as_its_fallback_is_refused():
+@pytest.mark.parametrize(("in_search", "status"), [(2000, "kept"), (500, "refused")])
+def test_an_entry_that_slows_another_group_as_its_fallback_is_refused(in_search, status):
     nearest = "def select(rows, size): return [row for row in rows if row[1] <= size and row[0] < 100][-1]"
-    project("1000 if x == 1 else 500 if T == 'I8' else 2000", "2:2:1", "1:1:1", select=nearest)
+    times = f"1000 if x == 1 else 500 if T == 'I8' else 2000 if N == 777 else {in_search}"
+    project(times, "2:2:1", "1:1:1", select=nearest)
     result = tune()
-    assert result.winners == {I8: ("refused", "x_2.y_1"), I32: ("kept", "x_2.y_1")}, result.errors
+    assert result.winners == {I8: ("refused", "x_2.y_1"), I32: (status, "x_2.y_1")}, result.errors
     assert Path("tuning.hpp").read_text() == HEADER
 
 

@@ -21,11 +21,14 @@ class confirmation {
 
   std::vector<group_result> run() {
     try {
-      while (m_session.asked.confirms && !open_groups().empty()) {
+      while (m_session.asked.confirms && (!open_groups().empty() || m_has_new_bystander)) {
         m_session.header ? race_header() : race_variant();
       }
     } catch (const suites::out_of_budget&) {
       for (auto& one : m_groups) one.close("the budget ran out before its race; run it again");
+      if (m_has_new_bystander) {
+        m_notes.emplace_back("No time was left to check that the new entries spare the other groups.");
+      }
     }
     std::vector<group_result> results;
     for (auto& one : m_groups) {
@@ -81,7 +84,7 @@ class confirmation {
     return found;
   }
 
-  /// One race for all the open groups, and for those that stay as they are.
+  /// One race for all the open groups, and for those that a new entry might come to serve.
   void race_header() {
     auto header = *m_session.header;
     group_list raced;
@@ -91,22 +94,25 @@ class confirmation {
         continue;
       }
       if (one.next() != nullptr) header.set(one.subject().key, one.next()->values, "");
-      raced.push_back(&one);
+      if (one.next() != nullptr || one.relies_on_fallback()) raced.push_back(&one);
     }
     progress::step("Building the rewritten header");
     const auto tree = m_session.builder.lay_out(header.text(), m_deadline);
     auto found = race(m_session.builder.build_base(tree, m_deadline), tree, raced, 1);
 
     std::string harm;
+    m_has_new_bystander = false;
     for (auto* one : raced) {
       const auto& said = found[one->subject().name];
       if (one->next() != nullptr) {
         one->take(said);
+        m_has_new_bystander |= one->relies_on_fallback();
       } else if (said.finding == finding::refused) {
         harm = formatted("the new entries harm {}, which has none: {}", one->subject().name,
                          said.cause);
       }
     }
+    m_has_new_bystander &= harm.empty() && std::ranges::any_of(m_groups, &nominees::is_confirmed);
     if (harm.empty()) return;
     for (auto& one : m_groups) {
       one.refuse(harm);
@@ -133,6 +139,7 @@ class confirmation {
   double m_deadline;
   strings& m_notes;
   std::vector<nominees> m_groups;
+  bool m_has_new_bystander = false;  // it was last raced with an entry that it will not get
 };
 }  // namespace
 

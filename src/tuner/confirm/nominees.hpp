@@ -15,6 +15,8 @@ class nominees {
   /// Null once the group is settled.
   const standing* next() const { return m_waiting.empty() ? nullptr : &m_waiting.front(); }
   bool is_confirmed() const { return m_result.status() == group_status::confirmed; }
+  /// Whether its cells would run by the entry of another key.
+  bool relies_on_fallback() const { return m_lacks_entry && next() == nullptr && !is_confirmed(); }
   const group_result& result() const { return m_result; }
 
   /// Of the race of `next`.

@@ -47,7 +47,7 @@ look_order runner::order_of(const built_trial& trial) const {
   for (const auto* one : trial.plan.groups) {
     const auto ranked = may_drop ? m_board->ranking(*one) : std::vector<standing>{};
     // A leader that may be refused must not put the others out.
-    const auto leader = std::ranges::find_if(ranked, [](auto& it) { return it.merit == it.mean; });
+    const auto leader = std::ranges::find_if(ranked, &standing::is_within_tolerance);
     for (const auto& cell : one->cells) {
       const auto& base = m_session->baseline.cells.at(cell.key);
       ordered.cells.push_back(

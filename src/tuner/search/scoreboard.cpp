@@ -1,6 +1,7 @@
 #include "tuner/search/scoreboard.hpp"
 
 #include "stats/estimators.hpp"
+#include "stats/sequential_test.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -39,6 +40,7 @@ std::optional<standing> scoreboard::standing_of(const variant& values, const gro
   const auto& record = m_records.at(values);
   standing found{.values = values, .worst = never};
   double sum_of_logs = 0;
+  double discount = 1;
   for (const auto& cell : one.cells) {
     if (!times_at(record.looks, cell.key, outcome::skipped).empty()) return std::nullopt;
     auto seconds = seconds_of(values, cell.key);
@@ -48,12 +50,17 @@ std::optional<standing> scoreboard::standing_of(const variant& values, const gro
       seconds = guesses.back();
       found.is_whole = false;
     }
-    const double speedup = m_base->cells.at(cell.key).seconds / *seconds;
+    const double before = m_base->cells.at(cell.key).seconds;
+    const double speedup = before / *seconds;
+    const double tolerance = m_grid->survey.times_the_host
+                                 ? m_tolerance
+                                 : stats::threshold_for_events(m_tolerance, before);
+    discount = std::min(discount, speedup * (1 + tolerance));
     sum_of_logs += std::log(speedup);
     found.worst = std::min(found.worst, speedup);
   }
   found.mean = std::exp(sum_of_logs / static_cast<double>(one.cells.size()));
-  found.merit = found.mean * std::min(1.0, found.worst * (1 + m_tolerance));
+  found.merit = found.mean * discount;
   return found;
 }
 

@@ -13,6 +13,8 @@ struct standing {
   double merit = 1;
   bool is_whole = true;  // else it was dropped, and the figures are rough
   std::size_t final_looks = 0;
+
+  bool is_within_tolerance() const { return merit >= mean; }
 };
 
 /// All that is known of a variant.
