@@ -4,7 +4,7 @@ project(photofinish VERSION 0.1.0 LANGUAGES CXX
 
 option(PHOTOFINISH_BUILD_PROGRAM "Build the photofinish program" ${PROJECT_IS_TOP_LEVEL})
 option(PHOTOFINISH_BUILD_HARNESS "Build the harness when a CUDA toolkit is found" ON)
-option(PHOTOFINISH_BUILD_KERNELS "Build the string search with the harness" ${PROJECT_IS_TOP_LEVEL})
+option(PHOTOFINISH_BUILD_KERNELS "Build the kernels with the harness" ${PROJECT_IS_TOP_LEVEL})
 option(NVBench_ENABLE_CUPTI "Use CUPTI for counters, kernel timing and peak memory" ON)
 option(NVBench_ENABLE_NVML "Use NVML for persistence mode and clock locking" ON)
 option(NVBench_ENABLE_EXECUTABLES "Build nvbench-ctl" ON)
@@ -33,7 +33,7 @@ include(cmake/modules.cmake)
 
 add_subdirectory(src)
 if(PHOTOFINISH_HAS_HARNESS AND PHOTOFINISH_BUILD_KERNELS)
-  add_subdirectory(kernels/string_search)
+  add_subdirectory(kernels)
 endif()
 if(NVBench_ENABLE_INSTALL_RULES)
   include(cmake/install.cmake)

@@ -18,7 +18,7 @@ if(PHOTOFINISH_HAS_HARNESS)
     ${PROJECT_BINARY_DIR}/photofinish-config-version.cmake DESTINATION ${package_dir})
 
   if(PHOTOFINISH_BUILD_KERNELS)
-    install(TARGETS photofinish_string_search EXPORT photofinish-kernels)
+    install(TARGETS photofinish_primitives photofinish_string_search EXPORT photofinish-kernels)
     install(DIRECTORY include/photofinish TYPE INCLUDE)
     install(EXPORT photofinish-kernels NAMESPACE photofinish:: DESTINATION ${package_dir})
   endif()

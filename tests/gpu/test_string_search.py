@@ -1,13 +1,12 @@
 """The string search on a real GPU: its GoogleTest program, and its example."""
 
 import codecs
-import json
 import random
-import shutil
 from pathlib import Path
 
 import pytest
 
+from gpu_suites import each_sanitizer, run_suites, run_suites_from_ptx, run_suites_under_sanitizer
 from helpers import BUILD, needs_gpu, run
 
 pytestmark = needs_gpu
@@ -17,39 +16,18 @@ SEARCH_LINES = BUILD / "bin/search-lines"
 SMALL_SUITES = ["Contract", "EveryPath"]
 
 
-def run_suites(suites=(), under=()):
-    """Runs those suites or all, and fails unless each test really ran and passed."""
-    chosen = ":".join(f"{suite}.*" for suite in suites) or "*"
-    result = run(
-        *under, TESTS, f"--gtest_filter={chosen}", "--gtest_brief=1", "--gtest_output=json:ran.json"
-    )
-    output = result.stdout + result.stderr
-    assert result.returncode == 0, output if len(output) < 6000 else output[:5000] + output[-1000:]
-    ran = json.loads(Path("ran.json").read_text())["testsuites"]
-    assert {suite["name"] for suite in ran} >= {*SMALL_SUITES, *suites}
-    assert {test["result"] for suite in ran for test in suite["testsuite"]} == {"COMPLETED"}, output
-    return output
-
-
 def test_every_search_agrees_with_the_reference():
-    run_suites()
+    run_suites(TESTS)
 
 
-def test_so_does_the_code_that_other_gpus_compile_from_ptx(monkeypatch):
-    monkeypatch.setenv("CUDA_FORCE_PTX_JIT", "1")
-    monkeypatch.setenv("CUDA_CACHE_PATH", str(Path("jit").resolve()))
-    run_suites(SMALL_SUITES)
+def test_so_does_the_code_that_other_gpus_compile_from_ptx():
+    run_suites_from_ptx(TESTS, SMALL_SUITES)
 
 
 @pytest.mark.sanitizer
-@pytest.mark.parametrize("tool", ["memcheck", "initcheck", "racecheck", "synccheck"])
+@each_sanitizer
 def test_the_search_is_clean_under_compute_sanitizer(tool):
-    sanitizer = shutil.which("compute-sanitizer") or "/usr/local/cuda/bin/compute-sanitizer"
-    # With padding, a read past one buffer cannot land in the next.
-    options = ["--leak-check", "full", "--padding", "64"] if tool == "memcheck" else []
-    under = [sanitizer, "--tool", tool, *options, "--print-limit", "5", "--error-exitcode", "9"]
-    clean = "SUMMARY: 0 hazards" if tool == "racecheck" else "ERROR SUMMARY: 0 errors"
-    assert clean in run_suites(SMALL_SUITES, under)
+    run_suites_under_sanitizer(TESTS, SMALL_SUITES, tool)
 
 
 def report_of(lines, words):

@@ -3,7 +3,7 @@ set(loops answers.cpp inputs.cpp random_inputs.cpp searches.cpp)
 add_executable(string_search_gpu_tests ${loops} contract_test.cpp large_tables_test.cpp
   large_test.cpp paths_test.cpp rows_test.cpp streams_test.cpp targets_test.cpp)
 target_include_directories(string_search_gpu_tests PRIVATE
-  ${PROJECT_SOURCE_DIR}/benchmarks ${PROJECT_SOURCE_DIR}/kernels)
+  ${PROJECT_SOURCE_DIR}/benchmarks ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(string_search_gpu_tests PRIVATE
   photofinish_settings photofinish::string_search GTest::gtest_main)
 target_compile_options(string_search_gpu_tests PRIVATE -O0)

@@ -1,0 +1,9 @@
+# CUB's kernels are slow to compile, so these are built only for the GPU bundle.
+add_library(photofinish_primitive_cases STATIC EXCLUDE_FROM_ALL
+  batch_case.cu difference_case.cu measure.cu)
+target_link_libraries(photofinish_primitive_cases PUBLIC photofinish::primitives nvbench::nvbench)
+target_compile_options(photofinish_primitive_cases PRIVATE --extended-lambda)
+
+add_executable(primitives_bench EXCLUDE_FROM_ALL ours.cu peer.cu primitives_bench.cpp)
+target_link_libraries(primitives_bench PRIVATE photofinish_primitive_cases nvbench::main)
+set_target_properties(photofinish_primitive_cases primitives_bench PROPERTIES CUDA_ARCHITECTURES 90)

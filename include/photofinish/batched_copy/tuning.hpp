@@ -1,0 +1,28 @@
+#pragma once
+#include <photofinish/primitives/policy_table.hpp>
+
+namespace photofinish::tuning {
+/// A piece is 16 bytes of a buffer's body, or one item of an iterator. A word is 1 or 4 bytes of
+/// what lies around a body.
+struct batched_copy_policy {
+  int threads;      // per block; whole warps
+  int pieces;       // that a thread loads before it stores one
+  int words;        // the same
+  int short_words;  // a buffer of fewer has no body
+  int tile_pieces;  // a buffer of more is shared out among warps, in tiles of this many; 64 or more
+  int warps_per_sm;  // to spread few buffers over
+};
+
+// Bytes are tuned as items of size 1, whatever their type.
+inline constexpr entry<batched_copy_policy> batched_copy_entries[] = {
+    // %ENTRY% {@sm@, @item_bytes@, {@threads@, @pieces@, @words@, @short@, @tile@, @warps@}},
+    // Not tuned: the fallback for sm_75 and later, and for any size.
+    {75, 0, {128, 4, 4, 48, 512, 128}},
+};
+
+struct batched_copy_policies {
+  static constexpr batched_copy_policy choose(int sm, int item_bytes) {
+    return policy_in(batched_copy_entries, sm, item_bytes);
+  }
+};
+}  // namespace photofinish::tuning
