@@ -130,9 +130,10 @@ bool batch_shape::operator==(const batch_shape& other) const {
 
 batch_shape batch_shape_of(const nvbench::state& state) {
   const auto items = state.get_int64("items");
-  const auto largest = state.get_int64("largest") > 0 ? state.get_int64("largest") : items - 1;
-  return {state.get_int64("item_bytes"), items, largest / 100 * state.get_int64("smallest"),
-          largest, state.get_string("placement") == "shuffled"};
+  const bool is_one = state.get_int64("largest") == 0;
+  const auto largest = is_one ? items - 1 : state.get_int64("largest");
+  const auto smallest = largest / 100 * (is_one ? 99 : state.get_int64("smallest"));
+  return {state.get_int64("item_bytes"), items, smallest, largest, state.get_string("placement") == "shuffled"};
 }
 
 template <typename Offset>

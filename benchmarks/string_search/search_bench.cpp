@@ -129,6 +129,18 @@ void candidates(nvbench::state& state) {
   (state.get_string("method") == "compiled" ? measure_method : measure_scan)(state, input);
 }
 
+/// `rows` is "lines" of English, or the width of the grids' rows.
+void tuning_cell(nvbench::state& state) {
+  const auto count = state.get_int64("targets"), mebibytes = state.get_int64("MiB");
+  const auto& rows = state.get_string("rows");
+  if (rows == "lines") {
+    return measure_method(state, natural_cell(rows, mebibytes, english_words("drawn", count)));
+  }
+  const auto width = std::stoi(rows);
+  const auto targets = grid_targets(first_bytes::different, count);
+  measure_method(state, grid_cell(mebibytes * mebibyte / width, width, 20, targets));
+}
+
 void read_bandwidth(nvbench::state& state) {
   constexpr std::size_t bytes = 2048 * mebibyte;
   constexpr unsigned none = 0, word = 0x01010101;
@@ -197,6 +209,13 @@ NVBENCH_BENCH(worst_case)
 NVBENCH_BENCH(shared_suffix)
     .add_string_axis("method", {"one_call", "compiled", "baseline_b"})
     .add_int64_axis("targets", {20});
+
+NVBENCH_BENCH(tuning_cell)
+    .set_name("tuning")
+    .add_string_axis("method", {"compiled"})
+    .add_int64_axis("targets", {4, 20, 40})
+    .add_int64_axis("MiB", {2, 64})
+    .add_string_axis("rows", {"32", "256", "lines"});
 
 NVBENCH_BENCH(candidates)
     .add_string_axis("method", {"compiled", "prefix_filter", "shift_and", "automaton"})

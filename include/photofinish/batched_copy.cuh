@@ -13,7 +13,7 @@ namespace photofinish {
 /// neither waits nor allocates. It returns CUDA's error, or `cudaErrorInvalidValue` for a negative
 /// count or too little scratch.
 ///
-/// `Policies::choose(sm, item_bytes)` is `constexpr` and gives a `tuning::batched_copy_policy`,
+/// `Policies::choose(sm, piece_bytes)` is `constexpr` and gives a `tuning::batched_copy_policy`,
 /// which affects speed and never results.
 template <typename Policies>
 struct DeviceMemcpyWith {

@@ -1,26 +1,14 @@
 #pragma once
+#include "string_search/direct_sink.cuh"
 #include "string_search/kernel.cuh"
+#include "string_search/launch.hpp"
+#include "string_search/mask_sink.cuh"
 #include "string_search/prepare.cuh"
 
 #include <photofinish/device_buffer.hpp>
+#include <photofinish/primitives/launch.cuh>
 
 namespace photofinish::search {
-struct device_facts {
-  int device = -1;
-  int multiprocessors = 0;
-  int compiled_sm = 0;  // of the code that it runs, which may be older than it
-};
-
-template <typename Kernel>
-device_facts facts_of(Kernel kernel, int device) {
-  cudaFuncAttributes attributes{};
-  throw_if_failed(cudaFuncGetAttributes(&attributes, kernel));
-  device_facts facts{device, 0, attributes.ptxVersion};
-  throw_if_failed(
-      cudaDeviceGetAttribute(&facts.multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  return facts;
-}
-
 template <typename Sink, typename Set>
 int shared_bytes_of(const tuning::string_search_policy& policy) {
   const auto of_warp = policy.rows_per_lane == 4   ? sizeof(warp_memory<Sink, 4 * warp_lanes>)
@@ -33,9 +21,8 @@ template <typename Policies, typename Sink, typename Set>
 void launch_search(const strings_view& strings, const pending_targets& targets,
                    const raw_columns& out, cudaStream_t stream) {
   const auto kernel = search_kernel<Policies, Sink, Set>;
-  // Asking CUDA each time would be a good part of a small search.
-  thread_local device_facts facts;
-  if (facts.device != targets.tables.device) facts = facts_of(kernel, targets.tables.device);
+  thread_local detail::kernel_facts facts;
+  throw_if_failed(detail::refresh(facts, kernel));
   const auto policy = Policies::for_sm(facts.compiled_sm);
 
   const int blocks = facts.multiprocessors * policy.blocks_per_sm;
@@ -55,14 +42,25 @@ void launch_search(const strings_view& strings, const pending_targets& targets,
   const int shared_bytes = shared_bytes_of<Sink, Set>(policy);
   throw_if_failed(
       cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
-  // The search may start while the kernel before it finishes. Graphs take that from CUDA 12.3 on.
-  const bool overlaps = facts.compiled_sm >= 90 && CUDART_VERSION >= 12030;
-  cudaLaunchAttribute overlap{};
-  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t launch{
-      dim3(blocks), dim3(policy.threads), static_cast<std::size_t>(shared_bytes), stream,
-      &overlap,     overlaps ? 1U : 0U};
-  throw_if_failed(cudaLaunchKernelEx(&launch, kernel, search));
+  const detail::launch_shape grid{blocks, policy.threads, stream, detail::can_overlap(facts),
+                                  static_cast<std::size_t>(shared_bytes)};
+  throw_if_failed(detail::launch(kernel, grid, search));
+}
+
+template <typename Policies>
+void find_matches_with(const strings_view& strings, const pending_targets& targets,
+                       const raw_columns& out, cudaStream_t stream) {
+  using narrow = mask_sink<unsigned>;
+  using wide = mask_sink<unsigned long long>;
+  const auto launch = [&] {
+    if (targets.tables.if_small == nullptr) {
+      return out.format == result_format::any ? launch_search<Policies, narrow, large_set>
+                                              : launch_search<Policies, direct_sink, large_set>;
+    }
+    if (holds_positions(out.format)) return launch_search<Policies, direct_sink, small_set>;
+    return out.columns <= 32 ? launch_search<Policies, narrow, small_set>
+                             : launch_search<Policies, wide, small_set>;
+  }();
+  launch(strings, targets, out, stream);
 }
 }  // namespace photofinish::search

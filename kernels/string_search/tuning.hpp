@@ -1,4 +1,5 @@
 #pragma once
+#include <photofinish/primitives/policy_table.hpp>
 
 namespace photofinish::tuning {
 struct string_search_policy {
@@ -10,16 +11,18 @@ struct string_search_policy {
   int row_cost;        // the bytes of text that take as long as a row does, beside its outputs
 };
 
-// Not tuned: as many warps as fit the shared memory of sm_75, and of any later GPU.
-inline constexpr string_search_policy string_search_fallback{448, 2, 4, 1, 1024, 2};
-inline constexpr string_search_policy string_search_sm80{960, 1, 4, 1, 1024, 2};
-// The best of a dozen, on an H200 with CUDA 13.0, over 17 cells of the grids and the natural text.
-inline constexpr string_search_policy string_search_sm90{1024, 1, 4, 1, 1024, 2};
+inline constexpr entry<string_search_policy> string_search_entries[] = {
+    // %ENTRY% {@sm@, 1, {@threads@, @blocks@, @rows@, @prefetch@, @share@, @cost@}},
+    // Not tuned: as many warps as fit the shared memory of sm_75.
+    {75, 1, {448, 2, 4, 1, 1024, 2}},
+    // Not tuned: as many as fit that of any later GPU.
+    {80, 1, {960, 1, 4, 1, 1024, 2}},
+};
 
 struct string_search_policies {
   /// The policy of architecture `sm` (90 means 9.0). It affects speed, never results.
   static constexpr string_search_policy for_sm(int sm) {
-    return sm == 90 ? string_search_sm90 : sm >= 80 ? string_search_sm80 : string_search_fallback;
+    return policy_in(string_search_entries, sm, 1, sm >= 80 ? 1 : 0);
   }
 };
 }  // namespace photofinish::tuning

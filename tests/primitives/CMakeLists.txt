@@ -1,7 +1,7 @@
 # They all need a GPU, and tests/gpu/test_primitives.py runs them.
+set(CMAKE_CUDA_FLAGS_RELEASE -O0)  # of the host code, which would only build more slowly
 add_executable(primitives_gpu_tests
   batched_test.cu difference_contract_test.cu difference_policies_test.cu huge_test.cu)
 target_include_directories(primitives_gpu_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(primitives_gpu_tests PRIVATE photofinish::primitives GTest::gtest_main)
-target_compile_options(primitives_gpu_tests PRIVATE -O1)
 set_target_properties(primitives_gpu_tests PROPERTIES CUDA_ARCHITECTURES "75-virtual;90-real")

@@ -52,7 +52,7 @@ struct place_in {
 TEST_F(BatchedContract, GeneratedRangesDecodeRunLengths) {
   const std::vector<int> values{4, 9, 2, 7}, lengths{2, 0, 50'000, 3}, places{0, 2, 2, 50'002};
   std::vector<int> expected;
-  for (int run = 0; run < 4; ++run) expected.insert(expected.end(), lengths[run], values[run]);
+  for (int at = 0; at < 4; ++at) expected.insert(expected.end(), lengths[at], values[at]);
   const auto of_runs = upload(values), sizes = upload(lengths), starts = upload(places);
   const device_memory<int> out(expected.size());
   run([&](void* temp, std::size_t& bytes) {

@@ -74,10 +74,10 @@ struct buffer_parts {
   /// For a buffer of at least `least_bytes`. Where the words that hold the first or last piece
   /// would stick out of the source, that piece is left to the head or the tail.
   static constexpr int least_bytes = 18 + 3;
-  __device__ buffer_parts(const addresses& at, std::int64_t bytes)
-      : head(static_cast<int>((0 - at.to) % 16)) {
+  __device__ buffer_parts(const addresses& at, std::int64_t bytes, int alignment)
+      : head(static_cast<int>((0 - at.to) & (alignment - 1))) {
     const int shift = static_cast<int>((at.from + head) % 4);
-    if (head < shift) head += 16;
+    if (head < shift) head += alignment;
     pieces = (bytes - head - (4 - shift) % 4) / 16;
     tail = static_cast<int>(bytes - head - pieces * 16);
   }
@@ -86,7 +86,8 @@ struct buffer_parts {
 /// `SizeUnit` is the bytes of one of what `sizes` count.
 template <typename Sources, typename Destinations, typename Sizes, std::size_t SizeUnit>
 struct byte_batch {
-  static constexpr int item_bytes = 1;
+  static constexpr int piece_bytes = 16;
+  static constexpr int line_bytes = 128;  // a large body starts on one, so that no store spans two
   using table_entry = addresses;
 
   Sources sources;
@@ -101,10 +102,10 @@ struct byte_batch {
     const bool has_words = __all_sync(all_lanes, bytes == 0 || (at.from | at.to | bytes) % 4 == 0);
     const bool has_body =
         bytes >= max(Shape::short_words * (has_words ? 4 : 1), buffer_parts::least_bytes);
-    auto parts = has_body ? buffer_parts(at, bytes) : buffer_parts();
+    const bool is_large = has_body && bytes > Shape::tile_pieces * 16;
+    auto parts = has_body ? buffer_parts(at, bytes, is_large ? line_bytes : 16) : buffer_parts();
     if (!has_body) parts.head = static_cast<int>(bytes);
 
-    const bool is_large = parts.pieces > Shape::tile_pieces;
     const int pieces = is_large ? 0 : static_cast<int>(parts.pieces);
     const auto body = at + parts.head;
     if (__all_sync(all_lanes, pieces == 0 || body.from % 16 == 0)) {
@@ -129,7 +130,7 @@ struct byte_batch {
   template <typename Shape>
   __device__ void copy_tile(std::int64_t buffer, std::int64_t first_piece) {
     const auto at = addresses_of(buffer);
-    const buffer_parts parts(at, size_of(buffer));
+    const buffer_parts parts(at, size_of(buffer), line_bytes);
     const auto first = at + (parts.head + first_piece * 16);
     const auto pieces = static_cast<int>(min(parts.pieces - first_piece, Shape::tile_pieces));
     if (first.from % 16 == 0) {

@@ -15,9 +15,9 @@ cudaError_t copy_slice(const Batch& batch, std::int64_t begin, std::int64_t end,
                        const large_list& large, cudaStream_t stream) {
   thread_local kernel_facts facts;
   if (const auto error = refresh(facts, copy_small<Policies, Batch>)) return error;
-  const tuning::batched_copy_policy policy = Policies::choose(facts.compiled_sm, Batch::item_bytes);
+  const tuning::batched_copy_policy policy = Policies::choose(facts.compiled_sm, Batch::piece_bytes);
   const std::int64_t block_warps = policy.threads / lanes;
-  const std::int64_t warps = std::int64_t{facts.multiprocessors} * policy.warps_per_sm;
+  const std::int64_t warps = std::int64_t{facts.multiprocessors} * policy.spread_warps;
   const auto buffers_per_warp = std::min<std::int64_t>(divided_up(end - begin, warps), lanes);
 
   if (const auto error = launch(clear<large_list>, {1, 1, stream}, large)) return error;
@@ -27,7 +27,7 @@ cudaError_t copy_slice(const Batch& batch, std::int64_t begin, std::int64_t end,
                                 static_cast<int>(buffers_per_warp), large)) {
     return error;
   }
-  grid.blocks = divided_up(warps, block_warps);
+  grid.blocks = divided_up(std::int64_t{facts.multiprocessors} * policy.tile_warps, block_warps);
   return launch(copy_large<Policies, Batch>, grid, batch, large);
 }
 
@@ -35,7 +35,7 @@ template <typename Policies, typename Batch>
 cudaError_t dispatch(void* temp, std::size_t& temp_bytes, const Batch& batch, std::int64_t count,
                      cudaStream_t stream) {
   if (count < 0) return cudaErrorInvalidValue;
-  // The list's total takes the place of one more buffer.
+  // The list's counters take the place of one more buffer.
   const auto needed = scratch_bytes_for<large_buffer>(std::min(count, most_in_slice) + 1);
   if (temp == nullptr) {
     temp_bytes = needed;
@@ -43,7 +43,7 @@ cudaError_t dispatch(void* temp, std::size_t& temp_bytes, const Batch& batch, st
   }
   if (count > 0 && temp_bytes < needed) return cudaErrorInvalidValue;
   auto* const scratch = aligned_in<large_buffer>(temp);
-  const large_list large{reinterpret_cast<large_list::tally*>(scratch), scratch + 1};
+  const large_list large{reinterpret_cast<large_list::counts*>(scratch), scratch + 1};
   for (std::int64_t begin = 0; begin < count; begin += most_in_slice) {
     const auto end = std::min(count, begin + most_in_slice);
     if (const auto error = copy_slice<Policies>(batch, begin, end, large, stream)) return error;

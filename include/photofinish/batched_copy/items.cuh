@@ -21,7 +21,7 @@ template <typename Sources, typename Destinations, typename Sizes>
 struct item_batch {
   using source = value_of<Sources>;
   using destination = value_of<Destinations>;
-  static constexpr int item_bytes = tuning::size_class(sizeof(value_of<source>));
+  static constexpr int piece_bytes = tuning::size_class(sizeof(value_of<source>));
 
   /// Iterators may not be fit for shared memory, so each lane asks for them again.
   struct table_entry {

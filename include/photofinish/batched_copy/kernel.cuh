@@ -6,7 +6,7 @@
 namespace photofinish::detail::batched {
 template <typename Policies, typename Batch>
 struct shape {
-  static constexpr auto policy = compiled_policy<Policies, Batch::item_bytes>;
+  static constexpr auto policy = compiled_policy<Policies, Batch::piece_bytes>;
   static constexpr int threads = policy.threads;
   static constexpr int pieces = policy.pieces;
   static constexpr int words = policy.words;
@@ -14,7 +14,7 @@ struct shape {
   static constexpr std::int64_t tile_pieces = policy.tile_pieces;
   static_assert(threads % lanes == 0 && threads > 0 && threads <= 1024,
                 "a policy has whole warps, and up to 1024 threads");
-  static_assert(pieces > 0 && words > 0 && policy.warps_per_sm > 0 && short_words <= 1 << 20 &&
+  static_assert(pieces > 0 && words > 0 && policy.spread_warps > 0 && policy.tile_warps > 0 && short_words <= 1 << 20 &&
                     tile_pieces >= 64 && tile_pieces <= 1 << 20,
                 "a policy's numbers are positive, and its lengths at most 2^20");
 };
@@ -31,7 +31,11 @@ struct large_list {
   static constexpr int tile_bits = 34;
   static constexpr tally one_buffer = tally{1} << tile_bits;
 
-  tally* total;
+  struct counts {
+    tally total;
+    tally turns;  // that the blocks of `copy_large` have taken after their first
+  };
+  counts* counters;
   large_buffer* buffers;
 
   __device__ static std::int64_t buffers_in(tally sum) {
@@ -46,7 +50,7 @@ struct large_list {
     const tally own = tiles > 0 ? one_buffer + tiles : 0;
     const tally up_to_own = sum_up_to_own_lane(own);
     tally before = 0;
-    if (own_lane() == lanes - 1) before = atomicAdd(total, up_to_own);
+    if (own_lane() == lanes - 1) before = atomicAdd(&counters->total, up_to_own);
     before = __shfl_sync(all_lanes, before, lanes - 1) + up_to_own - own;
     if (tiles > 0) buffers[buffers_in(before)] = {tiles_in(before), buffer};
   }
@@ -69,7 +73,7 @@ struct large_list {
 template <typename List>
 __global__ void clear(List large) {
   admit_next_kernel();
-  *large.total = 0;
+  *large.counters = {};
 }
 
 __device__ inline std::int64_t own_warp() {
@@ -97,13 +101,23 @@ template <typename Policies, typename Batch>
 __global__ void __launch_bounds__(shape<Policies, Batch>::threads)
     copy_large(Batch batch, large_list large) {
   using own_shape = shape<Policies, Batch>;
+  constexpr int block_warps = own_shape::threads / lanes;
+  __shared__ std::int64_t next_turns[2];
   await_earlier_kernel();
-  const auto total = *large.total;
-  const std::int64_t warps = gridDim.x * (own_shape::threads / lanes);
-  for (auto tile = own_warp(); tile < large_list::tiles_in(total); tile += warps) {
-    const auto found = large.holding(tile, static_cast<int>(large_list::buffers_in(total)));
-    batch.template copy_tile<own_shape>(found.buffer,
-                                        (tile - found.first_tile) * own_shape::tile_pieces);
+  const auto total = large.counters->total;
+  const auto tiles = large_list::tiles_in(total);
+  // Blocks take turns as they become free, since some multiprocessors reach memory sooner.
+  std::int64_t turn = blockIdx.x;
+  for (int slot = 0; turn * block_warps < tiles; slot ^= 1) {
+    const auto taken = threadIdx.x == 0 ? atomicAdd(&large.counters->turns, 1) : 0;
+    if (const auto tile = turn * block_warps + threadIdx.x / lanes; tile < tiles) {
+      const auto found = large.holding(tile, static_cast<int>(large_list::buffers_in(total)));
+      batch.template copy_tile<own_shape>(found.buffer,
+                                          (tile - found.first_tile) * own_shape::tile_pieces);
+    }
+    if (threadIdx.x == 0) next_turns[slot] = static_cast<std::int64_t>(gridDim.x + taken);
+    __syncthreads();
+    turn = next_turns[slot];
   }
 }
 }  // namespace photofinish::detail::batched

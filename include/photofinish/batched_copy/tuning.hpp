@@ -10,19 +10,21 @@ struct batched_copy_policy {
   int words;        // the same
   int short_words;  // a buffer of fewer has no body
   int tile_pieces;  // a buffer of more is shared out among warps, in tiles of this many; 64 or more
-  int warps_per_sm;  // to spread few buffers over
+  int spread_warps;  // per multiprocessor, over which few buffers are spread
+  int tile_warps;  // per multiprocessor, that copy tiles
 };
 
-// Bytes are tuned as items of size 1, whatever their type.
+// The key is the size of a piece, and so 16 wherever memory is copied as bytes.
 inline constexpr entry<batched_copy_policy> batched_copy_entries[] = {
-    // %ENTRY% {@sm@, @item_bytes@, {@threads@, @pieces@, @words@, @short@, @tile@, @warps@}},
+    // %ENTRY% {@sm@, @piece_bytes@, {@threads@, @pieces@, @words@, @short@, @tile@,
+    // @spread@, @tilers@}},
     // Not tuned: the fallback for sm_75 and later, and for any size.
-    {75, 0, {128, 4, 4, 48, 512, 128}},
+    {75, 0, {128, 4, 4, 48, 256, 128, 48}},
 };
 
 struct batched_copy_policies {
-  static constexpr batched_copy_policy choose(int sm, int item_bytes) {
-    return policy_in(batched_copy_entries, sm, item_bytes);
+  static constexpr batched_copy_policy choose(int sm, int piece_bytes) {
+    return policy_in(batched_copy_entries, sm, piece_bytes);
   }
 };
 }  // namespace photofinish::tuning

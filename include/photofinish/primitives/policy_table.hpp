@@ -6,7 +6,7 @@ namespace photofinish::tuning {
 template <typename Policy>
 struct entry {
   int sm;          // 90 means 9.0
-  int item_bytes;  // 1, 2, 4, 8 or 16
+  int item_bytes;  // 1, 2, 4, 8 or 16; 0 in a fallback for any size
   Policy policy;
 };
 
@@ -17,13 +17,14 @@ constexpr int size_class(std::size_t bytes) {
   return rounded;
 }
 
-/// The first entry is the fallback. Any other serves only its own architecture and size, so that
-/// adding one changes no other machine code.
+/// Any entry but the fallback serves only its own architecture and size, so that adding one changes
+/// no other machine code.
 template <typename Policy, std::size_t Count>
-constexpr Policy policy_in(const entry<Policy> (&entries)[Count], int sm, int item_bytes) {
+constexpr Policy policy_in(const entry<Policy> (&entries)[Count], int sm, int item_bytes,
+ std::size_t fallback = 0) {
   for (const auto& one : entries) {
     if (one.sm == sm && one.item_bytes == item_bytes) return one.policy;
   }
-  return entries[0].policy;
+  return entries[fallback].policy;
 }
 }  // namespace photofinish::tuning
