@@ -114,7 +114,7 @@ entry_table::entry_table(std::string_view text, const std::string& file_name, co
   std::map<entry_key, std::size_t, decltype(by_key)> first_lines;
   for (const auto& place : find_entries(marker.layout, code_under(marker, lines))) {
     if (has_word_for_sm(marker.layout, place)) continue;
-    const auto line = line_of(place.fields.front().data());
+    const auto line = line_of(&place.fields.front().front());
     if (place.text.empty()) {
       fail_at(file_name, line,
               formatted("this entry does not follow the layout on line {}", marker.first_line + 1));
@@ -132,7 +132,7 @@ entry_table::entry_table(std::string_view text, const std::string& file_name, co
 entry_table::row entry_table::read_row(const layout_match& place, const space& variants) const {
   row read{.entry = {.key = entry_key(key_names.size())},
            .place = place,
-           .line = line_of(place.text.data())};
+           .line = line_of(&place.text.front())};
   variant values(variants.knobs.size());
   bool has_only_numbers = true;
   for (std::size_t i = 0; i < place.fields.size(); ++i) {

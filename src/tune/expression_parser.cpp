@@ -137,6 +137,7 @@ class expression::parser {
     if (text == "true" || text == "false") return constant(text == "true" ? 1 : 0);
     if (!is_identifier(text)) return constant(literal_value(text));
     std::vector<std::string> names;
+    names.reserve(m_names.size());
     for (const auto& known : m_names) names.push_back(known.first);
     throw bad_input(not_among("knob", text, names));
   }

@@ -23,11 +23,22 @@ std::size_t last_column(const formats::sheet& cells, std::string_view heading) {
   return column;
 }
 
+std::optional<double> number_in(const formats::sheet& cells, std::string_view cell) {
+  return formats::cell_number(cell, cells.separator == ';' ? ',' : '.');
+}
+
+double score_in(const formats::sheet& cells, const formats::sheet_row& row, std::size_t column) {
+  const double score = number_in(cells, row[column]).value_or(0);
+  if (!std::isfinite(score) || score <= 0) {
+    cells.fail(row, column, formats::in_quotes(row[column]) + " is not a positive number");
+  }
+  return score;
+}
+
 record record_in(const formats::sheet& cells) {
   const auto status = last_column(cells, "status");
   const auto score = last_column(cells, "score");
   const auto version = cells.column(version_heading);
-  const char decimal_mark = cells.separator == ';' ? ',' : '.';
   record measured;
   std::vector<std::size_t> knob_columns;
   for (std::size_t column = 0; column < cells.header.cells.size(); ++column) {
@@ -40,7 +51,7 @@ record record_in(const formats::sheet& cells) {
 
   std::set<variant> seen;
   for (const auto& row : cells.rows) {
-    if (version && formats::cell_number(row[*version], decimal_mark) != record_version) {
+    if (version && number_in(cells, row[*version]) != record_version) {
       cells.fail(row, *version,
                  formats::in_quotes(row[*version]) + " is not a version that this release reads");
     }
@@ -55,12 +66,8 @@ record record_in(const formats::sheet& cells) {
     }
     if (!seen.insert(trial.values).second) cells.fail(row, 0, "this variant is listed twice");
     if (trial.status.empty()) cells.fail(row, status, "it is empty");
-    if (lower_case(trial.status) == "ok" || !row[score].empty()) {
-      trial.score = formats::cell_number(row[score], decimal_mark);
-      if (!trial.score || !std::isfinite(*trial.score) || *trial.score <= 0) {
-        cells.fail(row, score, formats::in_quotes(row[score]) + " is not a positive number");
-      }
-    }
+    if (lower_case(trial.status) == "ok" || !row[score].empty())
+      trial.score = score_in(cells, row, score);
     measured.trials.push_back(std::move(trial));
   }
   return measured;
@@ -74,7 +81,7 @@ std::string to_csv(const record& measured) {
     auto& row = cells.rows.emplace_back();
     for (const auto value : trial.values) row.push_back(std::to_string(value));
     row.push_back(trial.status);
-    row.push_back(trial.score ? formatted("{:#.6g}", *trial.score) : "");
+    row.push_back(trial.score ? formatted("{:#.6g}", trial.score.value_or(0)) : "");
     row.push_back(std::to_string(record_version));
   }
   return cells.csv();

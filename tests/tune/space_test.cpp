@@ -34,8 +34,7 @@ TEST(space, reads_a_source_however_it_was_saved_or_spaced) {
            "// %RANGE% A a 1:3:1\n// %REQUIRE% a != 2\n",
            "\xEF\xBB\xBF// %RANGE% A a 1:3:1\r\n// %REQUIRE% A != 2",
            "//%REQUIRE% a!=2\r\t//\t%RANGE%\tA  a  1 : 3 : 1 \r",
-           "//\xC2\xA0%RANGE%\xC2\xA0"
-           "A a 1:3:1\n// %REQUIRE% a\xC2\xA0!= 2\n",
+           "//\u00A0%RANGE%\u00A0A a 1:3:1\n// %REQUIRE% a\u00A0!= 2\n",
            "// %RANGE% A a 1:3:1\n// // %RANGE% B b 1:2:1\n// %REQUIRE% a != 2 // slow\n",
            "/// %VALUES% A a 1,3\n// See %RANGE% and %REQUIRE% in the manual.\n",
        }) {
