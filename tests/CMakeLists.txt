@@ -8,6 +8,7 @@ function(photofinish_add_tests module)
   target_include_directories(${module}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${module}_tests PRIVATE photofinish_${module} GTest::gmock GTest::gtest_main)
   target_compile_options(${module}_tests PRIVATE -O0)
+  photofinish_compile_as_one(${module}_tests)
   gtest_discover_tests(${module}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
@@ -23,6 +24,8 @@ photofinish_add_tests(report report_test.cpp)
 photofinish_add_tests(suites skim_test.cpp)
 photofinish_add_tests(audit audit_test.cpp)
 photofinish_add_tests(bisect search_test.cpp)
+photofinish_add_tests(tune landscapes.cpp policy_header_test.cpp record_test.cpp search_test.cpp
+  space_test.cpp user_template_test.cpp)
 photofinish_add_tests(workspace workspace_test.cpp)
 set_source_files_properties(stats/simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
@@ -39,6 +42,9 @@ target_compile_definitions(formats_tests PRIVATE
 add_library(fake_nvml SHARED fixtures/fake_nvml.cpp)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-nvml)
+
+add_executable(tuning_replay ${PROJECT_SOURCE_DIR}/benchmarks/tuning/replay.cpp)
+target_link_libraries(tuning_replay PRIVATE photofinish_tune)
 
 find_package(benchmark REQUIRED)
 add_executable(google_fixture fixtures/google_fixture.cpp)
