@@ -1,3 +1,5 @@
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tuning)  # for the tune_*.cu
+
 # CUB's kernels are slow to compile, so these are built only for the GPU bundle.
 add_library(photofinish_primitive_cases STATIC EXCLUDE_FROM_ALL
   batch_case.cu difference_case.cu measure.cu)
