@@ -14,15 +14,6 @@ constexpr std::size_t most_knobs = 64;
 constexpr std::size_t most_values = 100'000;
 constexpr std::size_t most_constraints = 64;
 
-/// Lines pasted from a web page have no-break spaces, which a compiler accepts in a comment.
-std::string with_plain_spaces(std::string_view source) {
-  std::string text(source);
-  for (auto at = text.find("\u00A0"); at != std::string::npos; at = text.find("\u00A0", at)) {
-    text.replace(at, 2, "  ");
-  }
-  return text;
-}
-
 std::string_view without_remark(std::string_view text) {
   return trimmed(text.substr(0, text.find("//")));
 }

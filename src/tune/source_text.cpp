@@ -21,6 +21,14 @@ bool is_identifier(std::string_view text) {
          std::ranges::all_of(text, is_name_character);
 }
 
+std::string with_plain_spaces(std::string_view source) {
+  std::string text(source);
+  for (auto at = text.find("\u00A0"); at != std::string::npos; at = text.find("\u00A0", at)) {
+    text.replace(at, 2, "  ");
+  }
+  return text;
+}
+
 std::vector<std::string_view> lines_of(std::string_view text, const std::string& file_name) {
   if (text.find('\0') != npos) {
     throw bad_input(file_name + " is UTF-16 or not text; save it as UTF-8");

@@ -11,6 +11,9 @@ namespace photofinish::tune {
 bool is_name_character(char c);
 bool is_identifier(std::string_view text);
 
+/// Lines pasted from a web page have no-break spaces, which a compiler accepts in a comment.
+std::string with_plain_spaces(std::string_view source);
+
 /// Views into `text`, without a byte-order mark or their endings, which are LF, CRLF or CR.
 /// @throws bad_input if it is UTF-16.
 std::vector<std::string_view> lines_of(std::string_view text, const std::string& file_name);

@@ -51,7 +51,11 @@ def test_winners_are_confirmed_and_written_and_a_second_run_builds_no_variant_ag
 
 def test_variants_that_fail_are_recorded_and_never_win():
     failures = "{3: 'crash', 4: 'hang', 5: 'wrong', 6: 'differ', 7: 'skip'}.get(x, 10)"
-    project(f"(1000 - 100 * x) if x < 3 else {failures} if N == 4096 else 10", "1,2,3,4,5,6,7,13", "1:1:1")
+    project(
+        f"(1000 - 100 * x) if x < 3 else {failures} if N == 4096 else 10",
+        "1,2,3,4,5,6,7,13",
+        "1:1:1",
+    )
     result = tune(*ONE_TYPE, "--timeout", "2s", "--trials", "trials.sqlite")
     assert (result.code, result.winners) == (0, {I32: ("confirmed", "x_2.y_1")}), result.errors
     expected = {
@@ -104,7 +108,9 @@ def test_a_runner_up_takes_the_place_of_a_refused_winner_and_of_the_old_entry():
     result = tune(*ONE_TYPE, "--strategy", "exhaustive")
     assert (result.code, result.winners) == (0, {I32: ("confirmed", "x_2.y_1")}), result.errors
     (group,) = result.report["groups"]
-    assert [(one["variant"], one["status"]) for one in group["also_raced"]] == [("x_3.y_1", "refused")]
+    assert [(one["variant"], one["status"]) for one in group["also_raced"]] == [
+        ("x_3.y_1", "refused")
+    ]
     assert group["before"] == {"x": 1, "y": 1}
     assert entries() == ["{0, 0, 1, 1},", "{0, 4, 2, 1},", "{120, 4, 1, 1},"]
     assert "old remark" not in Path("tuning.hpp").read_text()
@@ -199,8 +205,10 @@ def test_a_budget_ends_the_search_of_a_vast_space():
 
 def test_comments_read_alike_as_windows_saves_them_and_preparing_is_done_once():
     project(x="4:4:1", y="2:2:1")
-    prepare = '//  %PREPARE%\techo prepared >> "$TRACE.builds"; touch {shared}/made '
-    source = Path("bench.cpp").read_text().replace("% sh", "% test -f {shared}/made && sh") + prepare
+    prepare = '//\u00a0 %PREPARE%\techo prepared >> "$TRACE.builds"; touch {shared}/made '
+    source = (
+        Path("bench.cpp").read_text().replace("% sh", "% test -f {shared}/made && sh") + prepare
+    )
     for name, text in (("bench.cpp", source), ("tuning.hpp", HEADER)):
         Path(name).write_text(text, encoding="utf-8-sig", newline="\r\n")
     result = tune(*ONE_TYPE)
@@ -316,4 +324,6 @@ int main(int count, char**) { return count == 2 ? usleep(1000 * TUNE_MS) : 1; }
     write({"bench.cpp": source})
     result = tune("--budget", "60s")
     assert result.winners == {"all": ("confirmed", "ms_1")}, result.errors
-    assert [cell["unseen"] for cell in result.report["groups"][0]["winner"]["race"]["cells"]].count(True) == 1
+    assert [cell["unseen"] for cell in result.report["groups"][0]["winner"]["race"]["cells"]].count(
+        True
+    ) == 1

@@ -63,7 +63,11 @@ def test_gpus_of_one_model_share_the_search_and_a_lost_workers_variants_go_to_an
         closed.unlink()
         result = finished()
     assert (result.code, result.winners) == (0, best_of_bowl(90)), result.errors
-    assert (result.search["workers"], result.search["tried"], result.search["failures"]) == (2, 8, [])
+    assert (result.search["workers"], result.search["tried"], result.search["failures"]) == (
+        2,
+        8,
+        [],
+    )
     assert {seen["gpu"] for seen in events()} == {"GPU-fake-0", "GPU-fake-1"}
 
 

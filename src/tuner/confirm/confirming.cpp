@@ -27,7 +27,8 @@ class confirmation {
     } catch (const suites::out_of_budget&) {
       for (auto& one : m_groups) one.close("the budget ran out before its race; run it again");
       if (m_has_new_bystander) {
-        m_notes.emplace_back("No time was left to check that the new entries spare the other groups.");
+        m_notes.emplace_back(
+            "No time was left to check that the new entries spare the other groups.");
       }
     }
     std::vector<group_result> results;

@@ -24,7 +24,9 @@ nominees::nominees(const session& context, const scoreboard& board, const group&
   const auto is_gain = [&](const standing& it) {
     return it.mean >= least_mean && it.values != m_result.before;
   };
-  const auto is_safe_gain = [&](const standing& it) { return is_gain(it) && it.is_within_tolerance(); };
+  const auto is_safe_gain = [&](const standing& it) {
+    return is_gain(it) && it.is_within_tolerance();
+  };
   for (const auto& it : ranked) {
     if (it.values == m_result.before || m_waiting.size() == most_nominees) break;
     // A runner-up must be worth another race.

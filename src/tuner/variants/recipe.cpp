@@ -81,7 +81,7 @@ bool recipe::uses(std::string_view placeholder) const {
 
 recipe read_recipe(const fs::path& root, const fs::path& benchmark, std::string_view source,
                    const std::map<std::string, std::string>& overrides) {
-  auto said = directives_in(source, benchmark);
+  auto said = directives_in(tune::with_plain_spaces(source), benchmark);
   for (const auto& [name, text] : overrides) said[name] = trimmed(text);
   recipe read{.root = root,
               .benchmark = from_root(root, benchmark, "benchmark"),

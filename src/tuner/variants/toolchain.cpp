@@ -64,8 +64,8 @@ toolchain toolchain_of(const recipe& how) {
     if (std::ranges::count(asked, compiler) > 0) continue;
     asked.push_back(compiler);
     const auto said = run_and_capture({.arguments = {compiler, "--version"},
-                                         .directory = how.root,
-                                         .environment = {{"LC_ALL", "C"}}});
+                                       .directory = how.root,
+                                       .environment = {{"LC_ALL", "C"}}});
     add_without_paths(all, split(said.output, ' '));
     const auto name = name_in(split(said.output, '\n'));
     if (found.name.empty() || (name.starts_with("CUDA") && !found.name.starts_with("CUDA"))) {
