@@ -12,7 +12,7 @@
 namespace photofinish::harness {
 namespace {
 using nvbench::log_level;
-namespace flag = nvbench::exec_tag::flag;
+namespace exec_flag = nvbench::exec_tag::flag;
 
 measurement single_sample(sampler& source) {
   measurement measured(source);
@@ -66,7 +66,7 @@ void standalone_session::read_counters(nvbench::state& state, const gpu_work& wo
 throttle_guard standalone_session::throttle_for(const nvbench::state& state, unsigned flags) {
   const auto& gpu = state.get_device();
   // A GPU that waits for its host may slow down by design.
-  if (!gpu || (flags & flag::sync) != 0) return throttle_guard();
+  if (!gpu || (flags & exec_flag::sync) != 0) return throttle_guard();
   return throttle_guard({.lowest_clock = static_cast<double>(gpu->get_sm_default_clock_rate()) *
                                          state.get_throttle_threshold(),
                          .recovery_delay = state.get_throttle_recovery_delay(),
@@ -92,7 +92,7 @@ void standalone_session::measure(nvbench::state& state, unsigned flags, sampler&
   log(log_level::info, ending_text(measured, settings));
 
   auto* const gpu = dynamic_cast<gpu_sampler*>(&source);
-  const bool wants_batch = (flags & flag::no_batch) == 0 && !settings.skip_batched;
+  const bool wants_batch = (flags & exec_flag::no_batch) == 0 && !settings.skip_batched;
   if (gpu != nullptr && wants_batch && gpu->timer_name() == "events" && !gpu->found_hidden_sync() &&
       !gpu->found_escaped_work()) {
     run_batch(state, *gpu, std::ssize(measured.samples.gpu));
