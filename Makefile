@@ -22,14 +22,17 @@ demo: build
 	python3 -m scripts.demo build
 
 test-build:
-	@scripts/install-packages build test
+	@scripts/install-packages build test-build
 	cmake --preset tests --log-level=WARNING -DPHOTOFINISH_BUILD_KERNELS=ON $(CMAKE_OPTIONS)
 	cmake --build --preset tests --parallel $(JOBS)
 	@cmake --install build --prefix build/prefix >/dev/null
 
 test: test-build
+	@scripts/install-packages test
 	ctest --preset tests --parallel $(JOBS)
-	$(PYTEST)
+	$(PYTEST) tests/e2e -m "not alone" --numprocesses $(JOBS) --dist loadfile
+	$(PYTEST) tests/e2e -m alone
+	$(PYTEST) tests/gpu
 
 lint: test-build
 	@scripts/install-packages lint
@@ -57,6 +60,7 @@ gpu-bundle: test-build build/peers build/english.txt
 	scripts/pack-gpu-bundle
 
 gpu-check: test-build
+	@scripts/install-packages test
 	scripts/pack-gpu-bundle
 	build/gpu-bundle/run tests sanitizer
 

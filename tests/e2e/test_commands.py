@@ -13,6 +13,7 @@ def programs(base, target):
     return ["--executables", script("a", base), script("a much longer name", target)]
 
 
+@pytest.mark.alone
 def test_programs_that_do_not_link_the_harness_are_timed_whole():
     race = ab(*programs("sleep 0.002", "sleep 0.012"))
     (state,) = race.report["states"]
@@ -35,6 +36,7 @@ def test_both_sides_start_with_the_same_number_of_bytes():
         ("sleep 100", "sleep 100", 3, "on both sides: hung"),
     ],
 )
+@pytest.mark.alone
 def test_a_failing_command_gives_its_cause(base, target, code, cause):
     race = ab(*programs(base, target), "--timeout", "0.3")
     assert race.code == code
@@ -92,6 +94,7 @@ def test_a_full_standard_output_is_an_error_and_the_report_is_still_saved():
     assert list(Path().glob("benchmark_compare/*/COMPARISON.md"))
 
 
+@pytest.mark.alone
 def test_calibrate_reports_false_alarms_and_sensitivity():
     result = run(
         PHOTOFINISH,
@@ -106,6 +109,7 @@ def test_calibrate_reports_false_alarms_and_sensitivity():
 
 
 @pytest.mark.usefixtures("main_commit")
+@pytest.mark.alone
 def test_calibrate_takes_the_repositorys_suites_by_default():
     result = run(PHOTOFINISH, "calibrate", "--races", "1", "--threshold", "25")
     assert "0 of 1 race of identical code" in result.stdout

@@ -132,6 +132,7 @@ def test_a_comparison_saved_by_the_first_release_opens_whole():
     assert holds(new, {**old, "version": new["version"]})
 
 
+@pytest.mark.alone
 def test_a_races_folder_can_be_shown_and_its_sides_compared():
     race = ab("--executables", script("a", "sleep 0.01"), script("b", "sleep 0.04"))
     folder = Path(race.report["folder"])

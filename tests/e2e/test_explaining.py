@@ -182,6 +182,7 @@ def test_the_ten_most_changed_are_traced_the_slower_first():
     assert "Cannot explain by2 and 1 more state: only the 10 most changed" in race.notes
 
 
+@pytest.mark.alone
 def test_a_plain_command_gets_a_note():
     programs = [script("base.sh", "sleep 0.002"), script("target.sh", "sleep 0.06")]
     race = ab("--executables", *programs, "--explain")
@@ -190,6 +191,7 @@ def test_a_plain_command_gets_a_note():
 
 
 @needs_harness
+@pytest.mark.alone
 def test_a_cpu_only_state_gets_a_note():
     race = ab(*fixture_sides(target={"alpha": 4000}), "-b", "alpha", "--explain")
     assert race.statuses == {"alpha": "slower"}

@@ -18,6 +18,7 @@ def base_of(*arguments):
     return ab(*arguments).report["base"]
 
 
+@pytest.mark.alone
 def test_uncommitted_work_is_raced_against_main(main_commit):
     write({"delay": "0.012"})
     race = ab()
@@ -34,6 +35,7 @@ def test_a_configuration_that_was_saved_on_windows_reads_alike():
     assert list(ab().states) == ["quick"]
 
 
+@pytest.mark.alone
 def test_a_ref_is_raced_without_the_working_trees_edits():
     slow = commit({"delay": "0.012"})
     write({"delay": "not a number"})
@@ -53,6 +55,7 @@ def test_the_target_has_untracked_files_but_no_deleted_or_ignored_ones(tmp_path)
     assert base.split() == ["delay", "doomed", "photofinish.toml"]
 
 
+@pytest.mark.alone
 def test_others_commits_on_main_are_not_blamed_on_the_branch(main_commit):
     git("switch", "--quiet", "main")
     commit({"delay": "0.0001"})
@@ -85,6 +88,7 @@ def test_work_pushed_to_a_forks_main_is_still_raced_against_upstream(main_commit
     assert ab().report["base"]["sha"] == main_commit
 
 
+@pytest.mark.alone
 def test_a_merge_in_progress_is_not_blamed_for_what_it_brings_in():
     git("switch", "--quiet", "main")
     slower_main = commit({"delay": "0.008"})
@@ -212,6 +216,7 @@ def test_builds_can_ask_git_for_their_version(tmp_path):
     assert (tmp_path / "versions").read_text().split() == [git("describe", "--tags"), "v1"]
 
 
+@pytest.mark.alone
 def test_it_works_from_a_subfolder_of_a_linked_worktree(tmp_path, monkeypatch):
     commit({"sub/file": ""})
     git("worktree", "add", "--quiet", tmp_path / "linked")

@@ -70,6 +70,7 @@ def test_with_no_idle_gpu_it_stops_unless_told_to_go_on(gpus):
     assert "would go unnoticed" in allowed.notes
 
 
+@pytest.mark.alone
 def test_a_disturbed_round_is_redone_and_its_samples_dropped(gpus):
     processes = gpus[0] / "processes"
     visit = f"echo $$ {STRANGER} > {processes}; sleep 0.5; : > {processes}"
@@ -81,6 +82,7 @@ def test_a_disturbed_round_is_redone_and_its_samples_dropped(gpus):
     assert max(state["noise"].values()) < 3, "a 0.5 s sample among those of 2 ms"
 
 
+@pytest.mark.alone
 def test_our_own_processes_disturb_nothing(gpus):
     processes = gpus[0] / "processes"
     result = race(at_run(60, f"echo $$ > {processes}; sleep 0.3; : > {processes}"))
@@ -88,6 +90,7 @@ def test_our_own_processes_disturb_nothing(gpus):
 
 
 @pytest.mark.parametrize(("listed", "redone"), [("4194304", 0), ("4194304 4194305", 1)])
+@pytest.mark.alone
 def test_processes_are_counted_where_their_ids_are_the_hosts(gpus, listed, redone):
     processes = gpus[0] / "processes"
     result = race(at_run(60, f"echo {listed} > {processes}; sleep 0.3; : > {processes}"))
@@ -143,6 +146,7 @@ def test_exclusive_compute_mode_makes_the_sides_run_in_turn(gpus):
         ({"processes": "4194304", "held": "1900", "used": "3800"}, "together"),
     ],
 )
+@pytest.mark.alone
 def test_linked_sides_run_in_turn_when_one_holds_over_a_fifth_of_the_memory(gpus, taken, mode):
     def set_all(values):
         return "; ".join(f"echo {value} > {gpus[0]}/{name}" for name, value in values.items())

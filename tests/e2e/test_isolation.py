@@ -83,6 +83,7 @@ def test_a_stopped_benchmark_stays_stopped_after_a_crash():
     assert failures(states) == [False, False, True]
 
 
+@pytest.mark.alone
 def test_the_deadline_is_for_silence_not_for_length():
     long_run = ["--min-samples", "1e9", "--timeout", "1.5", "--deadline", "0.5"]
     result = run(

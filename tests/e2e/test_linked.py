@@ -18,6 +18,7 @@ def traced(tmp_path, *arguments):
     return [line.split() for line in trace["TRACE"].read_text().splitlines()]
 
 
+@pytest.mark.alone
 def test_each_state_gets_its_own_verdict():
     race = ab(*fixture_sides(target={"alpha": 800, "beta": 200}))
     assert (race.code, race.report["schema"]) == (1, "photofinish.comparison/1")
@@ -41,6 +42,7 @@ def test_a_wrong_output_is_a_regression_only_if_it_is_new():
     assert ab(*fixture_sides(base, {"alpha_output": "7"})).code == 0
 
 
+@pytest.mark.alone
 def test_digests_are_compared_only_where_base_is_steady():
     base = {"alpha_output": "unsteady", "beta_output": "7"}
     race = ab(*fixture_sides(base, {"alpha_output": "7", "beta_output": "unsteady"}))
@@ -48,6 +50,7 @@ def test_digests_are_compared_only_where_base_is_steady():
     assert "The output of alpha size=1 changes from run to run on base" in race.notes
 
 
+@pytest.mark.alone
 def test_sides_take_turns_with_fresh_processes_and_alternating_lead(tmp_path):
     events = traced(tmp_path, "-b", "alpha")
     setups = [(side, pid) for side, pid, event, _ in events if event == "setup"]
@@ -61,6 +64,7 @@ def test_sides_take_turns_with_fresh_processes_and_alternating_lead(tmp_path):
     assert turns[2:] == [(a, 6), (b, 12), (a, 12), (b, 12), (a, 6)]
 
 
+@pytest.mark.alone
 def test_whole_processes_run_in_turn_when_asked(tmp_path):
     events = traced(tmp_path, "--in-turn")
     runs = [key for key, _ in itertools.groupby((side, pid) for side, pid, _, _ in events)]
@@ -71,6 +75,7 @@ def test_whole_processes_run_in_turn_when_asked(tmp_path):
     assert race.report["suites"][0]["mode"] == "in_turn"
 
 
+@pytest.mark.alone
 def test_a_state_too_big_for_both_sides_at_once_runs_in_turn(tmp_path):
     big = {"beta_memory": tmp_path / "memory"}
     race = ab(*fixture_sides(big, big))
@@ -103,6 +108,7 @@ def test_a_bad_selection_is_bad_usage(selection, cause):
     assert not Path("benchmark_compare").exists()
 
 
+@pytest.mark.alone
 def test_no_state_of_either_side_is_dropped():
     race = ab(*fixture_sides({"alpha": "absent"}, {"beta": "absent"}))
     assert race.statuses == {"alpha": "only_target", "beta": "only_base", "gamma": "same"}
@@ -119,6 +125,7 @@ def test_a_race_that_compares_nothing_is_not_a_pass():
 @pytest.mark.parametrize(
     ("fault", "cause"), [("crash", "signal 11"), ("throw", "planted failure"), ("hang", "hung")]
 )
+@pytest.mark.alone
 def test_a_fault_on_the_target_fails_that_state_alone(when, fault, cause):
     race = ab(*fixture_sides(target={when: fault}), "--timeout", "1")
     assert (race.code, race.report["verdict"]) == (1, "regression")
@@ -136,6 +143,7 @@ def test_a_fault_that_main_has_is_listed_but_no_regression(target, where):
 
 @pytest.mark.parametrize("fault", ["crash", "hang"])
 @pytest.mark.parametrize(("sides", "code"), [("target", 1), ("base", 3), ("base target", 3)])
+@pytest.mark.alone
 def test_a_side_that_cannot_start(fault, sides, code):
     broken = {side: {"at_start": fault} for side in sides.split()}
     race = ab(*fixture_sides(**broken), "--timeout", "0.5")
@@ -143,12 +151,14 @@ def test_a_side_that_cannot_start(fault, sides, code):
     assert set(race.statuses.values()) == {"failed"}
 
 
+@pytest.mark.alone
 def test_a_crash_at_exit_is_noted_and_tolerated():
     race = ab(*fixture_sides(target={"at_exit": "crash"}))
     assert (race.code, race.report["verdict"]) == (0, "unchanged")
     assert "at exit" in race.notes
 
 
+@pytest.mark.alone
 def test_a_short_budget_warns_and_keeps_what_it_measured():
     slow = {"alpha": 5000}
     race = ab(*fixture_sides(slow, slow), "--budget", "1s")
@@ -158,6 +168,7 @@ def test_a_short_budget_warns_and_keeps_what_it_measured():
     assert race.states["alpha"]["base"] == pytest.approx(0.005, rel=0.2)
 
 
+@pytest.mark.alone
 def test_the_budget_cuts_off_a_side_that_never_answers():
     race = ab(*fixture_sides(target={"beta": "hang"}), "--budget", "2s", "--timeout", "1h")
     assert race.code == 3
@@ -166,6 +177,7 @@ def test_the_budget_cuts_off_a_side_that_never_answers():
     assert "setting up beta size=1" in race.notes
 
 
+@pytest.mark.alone
 def test_a_slowdown_in_a_few_samples_shows_in_the_tail():
     sides = fixture_sides(target={"alpha": "stutter"})
     result = run(PHOTOFINISH, "ab", *sides, "-b", "alpha", "--threshold", "25")

@@ -41,6 +41,7 @@ def thresholds(race):
     return {name: state["threshold"] for name, state in race.states.items()}
 
 
+@pytest.mark.alone
 def test_a_slow_pull_request_is_found_and_nothing_else_is_touched(hub, tmp_path):
     head = hub.propose(SLOW)
     write({"delay": "the user's own edit"})
@@ -280,6 +281,7 @@ def test_a_gh_that_is_missing_logged_out_or_unanswered(hub, tmp_path, monkeypatc
     assert (race.code, "Install it, then run 'gh auth login'" in race.errors) == (2, True)
 
 
+@pytest.mark.alone
 def test_a_label_accepts_a_slowdown_and_every_report_says_so(hub):
     hub.propose(SLOW, labels=["bug", "Accept-Slowdown"])
     race = ab("--pr", "7")
@@ -297,6 +299,7 @@ def test_a_label_accepts_a_slowdown_and_every_report_says_so(hub):
 
 
 @pytest.mark.usefixtures("main_commit")
+@pytest.mark.alone
 def test_a_flag_accepts_a_slowdown_but_no_failure():
     write(SLOW)
     race = ab("--accept", "other", "--accept", "sleep.*")

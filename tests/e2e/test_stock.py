@@ -105,6 +105,7 @@ def test_a_crash_that_needs_other_states_counts_if_it_is_new(base, code):
     assert "ran well in smaller groups" in race.notes
 
 
+@pytest.mark.alone
 def test_hangs_that_use_up_the_budget_are_still_reported():
     race = race_google(
         {"sized": 1}, {"sized": "hang"}, "--full", "--timeout", "1", "--budget", "2.9"
