@@ -32,4 +32,3 @@ photofinish_add_module(ab USES audit dispatch race report SOURCES
   suite_choice.cpp
   touched_suites.cpp
   vetting.cpp)
-photofinish_compile_alone(spread.cpp)  # ab.cpp has a most_listing_seconds too

@@ -31,8 +31,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(request, target, base, pull_request, executab
                                    spread)
 
 namespace {
-constexpr const char* schema = "photofinish.resume/1";
-constexpr std::size_t most_bytes = 16 << 20;
+constexpr const char* resume_schema = "photofinish.resume/1";
+constexpr std::size_t most_settings_bytes = 16 << 20;
 
 /// Branches and pull requests may move, and the user may go to another folder.
 request pinned(request asked, const compare::comparison& heading) {
@@ -53,14 +53,15 @@ resume_file::resume_file(const fs::path& folder, const request& asked,
 }
 
 resume_file::resume_file(const fs::path& folder) : m_folder(folder), m_rounds(folder) {
-  const auto text = read_file(folder / name, most_bytes);
+  const auto text = read_file(folder / name, most_settings_bytes);
   const auto damage = [&](const std::exception& error) {
     return bad_input(formatted("cannot go on from {}: {}", (folder / name).string(),
                                printable(shortened(error.what(), 200))));
   };
   try {
     const auto saved = record::parse(text);
-    if (saved.at("schema") != schema) throw bad_input(formatted("it is not {}", schema));
+    if (saved.at("schema") != resume_schema)
+      throw bad_input(formatted("it is not {}", resume_schema));
     saved.at("request").get_to(m_asked);
     m_heading = report::read_comparison(saved.at("heading").get<std::string>());
     saved.at("programs").get_to(m_programs);
@@ -79,7 +80,7 @@ resume_file::resume_file(const fs::path& folder) : m_folder(folder), m_rounds(fo
 }
 
 void resume_file::save() const {
-  write_file(m_folder / name, line_of({{"schema", schema},
+  write_file(m_folder / name, line_of({{"schema", resume_schema},
                                        {"request", m_asked},
                                        {"heading", report::json_view(m_heading)},
                                        {"programs", m_programs},

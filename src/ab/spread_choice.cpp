@@ -9,7 +9,7 @@
 
 namespace photofinish::ab {
 namespace {
-constexpr double most_listing_seconds = 60;
+constexpr double most_counting_seconds = 60;
 
 /// It stops listing once it has found `enough`.
 std::size_t states_for_gpus(const std::vector<race::entry>& entries, std::size_t enough,
@@ -63,7 +63,7 @@ gpu_list gpus_worth_taking(const request& asked, const std::vector<race::entry>&
   auto gpus = gpus_on_offer(asked, guard);
   if (gpus.size() < 2) return {};
   const suites::conditions lister{
-      .budget_end = now() + std::min(most_listing_seconds, asked.race.budget),
+      .budget_end = now() + std::min(most_counting_seconds, asked.race.budget),
       .timeout = asked.race.step_timeout(),
       .environment = {{"CUDA_VISIBLE_DEVICES", gpus.front().uuid}},
       .note = [](const std::string&) {}};
