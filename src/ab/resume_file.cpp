@@ -54,10 +54,6 @@ resume_file::resume_file(const fs::path& folder, const request& asked,
 
 resume_file::resume_file(const fs::path& folder) : m_folder(folder), m_rounds(folder) {
   const auto text = read_file(folder / name, most_settings_bytes);
-  const auto damage = [&](const std::exception& error) {
-    return bad_input(formatted("cannot go on from {}: {}", (folder / name).string(),
-                               printable(shortened(error.what(), 200))));
-  };
   try {
     const auto saved = record::parse(text);
     if (saved.at("schema") != resume_schema)
@@ -72,10 +68,8 @@ resume_file::resume_file(const fs::path& folder) : m_folder(folder), m_rounds(fo
     if (std::max(m_shards, m_asked.spread.slurm_shards) > compare::shard::most) {
       throw bad_input("it has too many shards");
     }
-  } catch (const record::exception& error) {
-    throw damage(error);
-  } catch (const bad_input& error) {
-    throw damage(error);
+  } catch (const std::exception& error) {
+    throw damage_in((folder / name).string(), error);
   }
 }
 

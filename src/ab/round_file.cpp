@@ -12,13 +12,26 @@
 #include <fstream>
 
 namespace photofinish::results {
-NLOHMANN_JSON_SERIALIZE_ENUM(side, {{side::base, "base"}, {side::target, "target"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(state_status, {{state_status::failed, "failed"},
-                                            {state_status::measured, "measured"},
-                                            {state_status::skipped, "skipped"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(timer_kind, {{timer_kind::cuda_events, "gpu_time"},
-                                          {timer_kind::cpu_clock, "cpu_time"},
-                                          {timer_kind::whole_process, "wall_time"}})
+/// The library's macro would read an unknown word as the first value.
+template <typename Enum>
+Enum spelled(const ab::record& word, Enum last) {
+  for (int value = 0; value <= static_cast<int>(last); ++value) {
+    if (word == ab::record(static_cast<Enum>(value))) return static_cast<Enum>(value);
+  }
+  throw bad_input(formatted("'{}' is an unknown word", word.get<std::string>()));
+}
+
+void to_json(ab::record& to, side one) { to = name(one); }
+void to_json(ab::record& to, state_status status) { to = name(status); }
+void to_json(ab::record& to, timer_kind timer) { to = metric_name(timer); }
+void from_json(const ab::record& from, side& one) { one = spelled(from, side::target); }
+void from_json(const ab::record& from, state_status& status) {
+  status = spelled(from, state_status::failed);
+}
+void from_json(const ab::record& from, timer_kind& timer) {
+  timer = spelled(from, timer_kind::whole_process);
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(gpu_description, name, index, uuid, driver_version, cuda_version)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(state_ending, status, reason, elements, bytes, wrong_output,
                                    digest, peak_bandwidth)
@@ -83,10 +96,6 @@ void round_file::read(const fs::path& path) {
   std::ifstream lines(path);
   std::size_t number = 0;
   for (std::string line; std::getline(lines, line) && !lines.eof();) {
-    const auto damage = [&](const char* what) {
-      return bad_input(formatted("cannot go on from {}: line {}: {}", path.string(), number,
-                                 printable(shortened(what, 200))));
-    };
     m_whole_bytes += line.size() + 1;
     ++number;
     if (trimmed(line).empty()) continue;
@@ -96,10 +105,12 @@ void round_file::read(const fs::path& path) {
         continue;
       }
       const auto& round = m_rounds.emplace_back(record::parse(line).get<race::logged_round>());
-      if (!std::ranges::all_of(round.states, can_be_judged)) throw damage("a state lacks samples");
+      if (!std::ranges::all_of(round.states, can_be_judged)) {
+        throw bad_input("a state lacks samples");
+      }
       if (round.gpu) m_gpu_model = round.gpu->name;
-    } catch (const record::exception& error) {
-      throw damage(error.what());
+    } catch (const std::exception& error) {
+      throw damage_in(formatted("{}: line {}", path.string(), number), error);
     }
   }
   m_had_rounds = !m_rounds.empty();

@@ -195,6 +195,10 @@ def test_refusals_and_failures_leave_what_was_saved():
     lines = log.read_text().splitlines(keepends=True)
     log.write_text("".join([*lines[:2], "{]\n", *lines[2:]]))
     assert "rounds.jsonl: line 3" in refusal(folder)
+    log.write_text("".join(lines).replace('"measured"', '"Measured"'))
+    assert "line 2: 'Measured' is an unknown word" in refusal(folder)
+    log.write_text("[" * 100_000 + "]" * 100_000 + "\n")
+    assert "line 1: " in refusal(folder)
     log.write_text("".join([*lines, lines[-1]]))
     assert "not in the order of a race" in refusal(folder)
 
