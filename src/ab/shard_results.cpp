@@ -16,8 +16,7 @@ constexpr std::size_t most_bytes = std::size_t{1} << 30;
 /// Of the last attempt that saved a result, which has the rounds of those before it.
 std::optional<shard_files> files_of(const dispatch::task& shard) {
   for (const auto& folder : shard.folders | std::views::reverse) {
-    const shard_files files{folder};
-    if (fs::exists(files.comparison())) return files;
+    if (fs::exists(shard_files{folder}.comparison())) return shard_files{folder};
   }
   return std::nullopt;
 }

@@ -128,9 +128,8 @@ class follower {
     if (is_listed && !found->second.nodes.empty()) current.nodes = found->second.nodes;
     if (is_listed && !found->second.has_ended()) return;
     const auto state = is_listed ? found->second.state : "";
-    if (is_listed && state != "COMPLETED") {
-      lose(index, state);
-    } else if (fs::exists(m_work->tasks()[index].folders.back() / success_mark)) {
+    if (is_listed && state != "COMPLETED") return lose(index, state);
+    if (fs::exists(m_work->tasks()[index].folders.back() / success_mark)) {
       m_work->finish(index);
     } else if (current.overdue == 0) {
       current.overdue = now();
