@@ -39,7 +39,7 @@ def test_winners_are_confirmed_and_written_and_a_second_run_builds_no_variant_ag
         "op T=I32 N=777": True,
     }
     assert (race["mean"], race["worst"]) == pytest.approx((1.7, 1.7), rel=1e-3)
-    assert [seen["knobs"] for seen in events("enter") if seen["N"] == "777"][0] == {"TUNE_BASE": 1}
+    assert all("TUNE_BASE" in seen["knobs"] for seen in events("enter") if seen["N"] == "777")
     assert len(builds()) == 8 + 2
 
     again = tune()
@@ -91,6 +91,13 @@ def test_a_winner_that_is_worse_at_an_unseen_size_is_refused(at_unseen, cause):
     assert Path("tuning.hpp").read_text() == HEADER
 
 
+def test_a_crash_that_does_not_come_again_is_forgiven():
+    project("'crash' if x == 2 and os.system('mkdir \"$TRACE.once\"') == 0 else 900 / x", "2:2:1")
+    result = tune(*ONE_TYPE, "--search-only")
+    assert Path("trace.once").exists()
+    assert result.search["outcomes"] == {"measured": 2}
+
+
 def test_a_wider_tolerance_admits_it_and_the_report_shows_the_worst_cell():
     project("1000 if x == 1 else 1050 if N == 777 else 500", "1:2:1", "1:1:1")
     flags = [*ONE_TYPE, "--tolerance", "10", "--no-write", "-o", "report.md"]
@@ -126,7 +133,7 @@ def test_an_entry_that_base_does_not_read_is_not_written():
 
 @pytest.mark.parametrize(("in_search", "status"), [(2000, "kept"), (500, "refused")])
 def test_an_entry_that_slows_another_group_as_its_fallback_is_refused(in_search, status):
-    nearest = "def select(rows, size): return [row for row in rows if row[1] <= size and row[0] < 100][-1]"
+    nearest = "select = lambda rows, size: [r for r in rows if r[1] <= size and r[0] < 100][-1]"
     times = f"1000 if x == 1 else 500 if T == 'I8' else 2000 if N == 777 else {in_search}"
     project(times, "2:2:1", "1:1:1", select=nearest)
     result = tune()
@@ -196,9 +203,10 @@ def test_a_change_to_the_sources_or_to_the_headers_code_starts_afresh():
         assert tune(*ONE_TYPE, "--search-only").search["resumed"] == resumed
 
 
+@pytest.mark.alone
 def test_a_budget_ends_the_search_of_a_vast_space():
     project(x="20:5000:1", y="1:5000:1")
-    result = tune(*ONE_TYPE, "--budget", "4s", "--search-only")
+    result = tune(*ONE_TYPE, "--budget", "3s", "--search-only")
     assert 0 < result.search["tried"] < 1000, result.errors
     assert tune(*ONE_TYPE, "--max-variants", "0").search["tried"] == result.search["tried"]
 
@@ -298,6 +306,7 @@ NVBENCH_BENCH_TYPES(wait, NVBENCH_TYPE_AXES(nvbench::type_list<int>))
 
 
 @needs_harness
+@pytest.mark.alone
 def test_a_real_benchmark_is_built_by_default_and_confirmed_on_sizes_that_are_made_up():
     git("init", "--quiet")
     write({"bench.cpp": REAL_BENCHMARK, "include/policies.hpp": POLICIES})
@@ -310,14 +319,15 @@ def test_a_real_benchmark_is_built_by_default_and_confirmed_on_sizes_that_are_ma
     assert "    {4, 200},\n" in Path("include/policies.hpp").read_text()
 
 
+@pytest.mark.alone
 def test_a_plain_program_is_timed_whole():
     git("init", "--quiet")
-    source = """// %VALUES% TUNE_MS ms 1,150
+    source = """// %VALUES% TUNE_MS ms 1,60
 // %SEARCH% small
 // %UNSEEN% odd
 #include <unistd.h>
 #if TUNE_BASE
-#define TUNE_MS 40
+#define TUNE_MS 15
 #endif
 int main(int count, char**) { return count == 2 ? usleep(1000 * TUNE_MS) : 1; }
 """

@@ -8,7 +8,7 @@ import pytest
 
 from helpers import BUILD, wait_until
 from spreading import events, gate, held
-from tunables import best_of_bowl, entries, project, query, tune, tuning
+from tunables import BOWL, best_of_bowl, entries, project, query, tune, tuning
 
 
 @pytest.fixture(autouse=True)
@@ -40,6 +40,25 @@ def test_variants_start_together_but_only_one_works_on_the_gpu(id_offset, monkey
     searched = [seen["event"] for seen in events() if "TUNE_X" in seen["knobs"]]
     assert "context context" in " ".join(searched)
     assert "enter enter" not in " ".join(searched)
+
+
+def test_a_launch_that_is_refused_costs_one_group_and_short_memory_is_tried_alone(monkeypatch):
+    monkeypatch.setenv("CONTEXTS", "0")
+    listed = "open(os.environ['FAKE_NVML'] + '/0/processes').read()"
+    project(
+        "'too many resources requested for launch' if x == 4 and T == 'I8' else "
+        f"'out of memory' if x == 2 and len({listed}.split()) > 1 else {BOWL}"
+    )
+    result = tune("--gpu", "0", "--jobs", "8", "--search-only", "--record", "record.csv")
+    assert [variant for _, variant in result.winners.values()] == ["x_2.y_2", "x_4.y_2"]
+    assert result.search["failures"] == []
+    assert "4,2,skipped," in Path("record.csv").read_text()
+
+
+def test_on_a_gpu_for_one_process_the_variants_start_one_by_one(gpus):
+    (gpus[0] / "mode").write_text("3")
+    assert tune("--gpu", "0", "--jobs", "8", "--search-only").search["tried"] == 8
+    assert "context context" not in " ".join(seen["event"] for seen in events())
 
 
 def test_a_trial_that_another_process_disturbed_is_redone(gpus):
