@@ -307,10 +307,11 @@ NVBENCH_BENCH_TYPES(wait, NVBENCH_TYPE_AXES(nvbench::type_list<int>))
 
 @needs_harness
 @pytest.mark.alone
-def test_a_real_benchmark_is_built_by_default_and_confirmed_on_sizes_that_are_made_up():
+def test_a_real_benchmark_is_built_by_default_and_confirmed_on_sizes_that_are_made_up(tmp_path):
     git("init", "--quiet")
     write({"bench.cpp": REAL_BENCHMARK, "include/policies.hpp": POLICIES})
-    result = tune(program=BUILD / "prefix/bin/photofinish")
+    # nvcc hands its paths to a shell, so it cannot bear the $ in the usual cache.
+    result = tune("--cache-dir", tmp_path / "a cache", program=BUILD / "prefix/bin/photofinish")
     assert result.winners == {"sizeof(T)=4": ("confirmed", "pause_200")}, result.errors
     assert result.search["outcomes"] == {"measured": 1, "wrong_output": 1}
     cells = result.report["groups"][0]["winner"]["race"]["cells"]
