@@ -13,8 +13,8 @@
 namespace photofinish::ab {
 namespace {
 constexpr double most_listing_seconds = 20;
+}  // namespace
 
-/// With the commits and the seed pinned.
 std::string repeating_command(const request& asked, const compare::comparison& result) {
   std::vector<std::string> words{"photofinish", "ab"};
   const auto add = [&](std::initializer_list<std::string> more) {
@@ -52,6 +52,7 @@ std::string repeating_command(const request& asked, const compare::comparison& r
   return shell_line(words);
 }
 
+namespace {
 compare::comparison heading_of(const request& asked, const contenders& sides) {
   compare::comparison heading{.hardware = race::describe_host(),
                               .seed = asked.race.seed,

@@ -24,6 +24,9 @@ std::optional<compare::comparison> run(const request& asked, const confirmation&
 compare::comparison resume(const std::string& folder, const std::string& output_folder,
                            const std::function<void(request&)>& adjust);
 
+/// The `ab` command for the race that `result` describes, with the commits and the seed pinned.
+std::string repeating_command(const request& asked, const compare::comparison& result);
+
 /// Races the target against itself, `races` times or until the budget ends.
 /// @throws bad_input, or cannot_finish if not even one race finishes.
 compare::calibration calibrate(const request& asked, std::size_t races);

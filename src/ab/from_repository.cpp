@@ -10,6 +10,30 @@ namespace {
 using results::side;
 using workspace::suite_config;
 
+/// With the request's selection, or else its skim.
+race::entry entry_for(const suite_config& suite, const request& asked, const builds& places,
+                      results_folder& folder) {
+  const suites::suite_spec spec{.name = suite.name,
+                                .is_command = !suite.command.empty(),
+                                .may_use_gpu = suite.gpu,
+                                .skims = asked.skims() && suite.skim.empty()
+                                             ? suites::skimming::always
+                                             : suites::skimming::never,
+                                .programs = {.base = places.of(side::base).command_for(suite),
+                                             .target = places.of(side::target).command_for(suite)}};
+  const bool skims = asked.skims() && !suite.skim.empty();
+  const auto& arguments = skims ? suite.skim : asked.selection;
+  auto entry = make_entry(spec, spec.is_command ? std::vector<std::string>{} : arguments, folder);
+  entry.description.skimmed = skims && !spec.is_command;
+  for (const auto one : results::both_sides) {
+    entry.program_files[one] = places.of(one).program_of(suite).value_or("");
+  }
+  entry.threshold_for = [rules = suite.thresholds](const std::string& benchmark) {
+    return rules.find(benchmark);
+  };
+  return entry;
+}
+
 class commits final : public contenders {
  public:
   commits(request asked, bool against_itself)
@@ -60,17 +84,10 @@ class commits final : public contenders {
     m_builds.build_target(chosen.suites, folder);
     m_builds.build_base(chosen.suites, folder);
     m_past.record_build(now() - started);
-    chosen = with_globs_resolved(std::move(chosen), m_asked, m_change, m_builds);
-    result.notes.insert(result.notes.end(), chosen.notes.begin(), chosen.notes.end());
-    std::ranges::copy(chosen.warnings, std::back_inserter(result.warnings));
-
-    std::vector<race::entry> entries;
-    entries.reserve(chosen.suites.size());
-    for (const auto& suite : chosen.suites)
-      entries.push_back(entry_for(suite, m_asked, m_builds, folder));
-    m_rules.libraries = vet(entries, chosen.suites, m_asked, m_change, m_builds, result);
-    for (const auto& suite : chosen.suites) m_rules.thresholds[suite.name] = suite.thresholds;
-    return entries;
+    auto ready = vetted_entries(std::move(chosen), m_asked, m_change, m_builds, folder, result);
+    m_rules.libraries = ready.libraries;
+    for (const auto& suite : ready.suites) m_rules.thresholds[suite.name] = suite.thresholds;
+    return std::move(ready.entries);
   }
 
   entry_rules rules() const override { return m_rules; }
@@ -86,27 +103,18 @@ class commits final : public contenders {
 };
 }  // namespace
 
-race::entry entry_for(const suite_config& suite, const request& asked, const builds& places,
-                      results_folder& folder) {
-  const suites::suite_spec spec{.name = suite.name,
-                                .is_command = !suite.command.empty(),
-                                .may_use_gpu = suite.gpu,
-                                .skims = asked.skims() && suite.skim.empty()
-                                             ? suites::skimming::always
-                                             : suites::skimming::never,
-                                .programs = {.base = places.of(side::base).command_for(suite),
-                                             .target = places.of(side::target).command_for(suite)}};
-  const bool skims = asked.skims() && !suite.skim.empty();
-  const auto& arguments = skims ? suite.skim : asked.selection;
-  auto entry = make_entry(spec, spec.is_command ? std::vector<std::string>{} : arguments, folder);
-  entry.description.skimmed = skims && !spec.is_command;
-  for (const auto one : results::both_sides) {
-    entry.program_files[one] = places.of(one).program_of(suite).value_or("");
+vetted_suites vetted_entries(suite_choice chosen, const request& asked, const change& raced,
+                             const builds& places, results_folder& folder,
+                             compare::comparison& result) {
+  chosen = with_globs_resolved(std::move(chosen), asked, raced, places);
+  std::ranges::copy(chosen.notes, std::back_inserter(result.notes));
+  std::ranges::copy(chosen.warnings, std::back_inserter(result.warnings));
+  vetted_suites ready{.suites = std::move(chosen.suites)};
+  for (const auto& suite : ready.suites) {
+    ready.entries.push_back(entry_for(suite, asked, places, folder));
   }
-  entry.threshold_for = [rules = suite.thresholds](const std::string& benchmark) {
-    return rules.find(benchmark);
-  };
-  return entry;
+  ready.libraries = vet(ready.entries, ready.suites, asked, raced, places, result);
+  return ready;
 }
 
 std::unique_ptr<contenders> contenders::from_repository(const request& asked, bool against_itself) {

@@ -1,33 +1,15 @@
 #include "bisect/track.hpp"
 
+#include "ab/ab.hpp"
 #include "ab/governing_config.hpp"
-#include "ab/suite_choice.hpp"
 #include "ab/suite_entry.hpp"
-#include "ab/vetting.hpp"
 #include "race/host.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
 
 namespace photofinish::bisect {
-namespace {
 using results::per_side;
 using results::side;
-
-std::string repeating_command(const ab::request& asked, const per_side<std::string>& commits) {
-  std::vector<std::string> words{"photofinish", "ab", commits.target, "--base", commits.base};
-  for (const auto& suite : asked.suites) words.insert(words.end(), {"--suite", suite});
-  words.insert(words.end(), asked.selection.begin(), asked.selection.end());
-  std::ranges::move(asked.build.repeated(true), std::back_inserter(words));
-  if (asked.full) words.emplace_back("--full");
-  if (asked.all_suites) words.emplace_back("--all-suites");
-  if (asked.race.in_turn) words.emplace_back("--in-turn");
-  if (const auto& threshold = asked.race.threshold) {
-    words.insert(words.end(), {"--threshold", formatted("{:g}", *threshold * 100)});
-  }
-  words.insert(words.end(), {"--seed", std::to_string(asked.race.seed)});
-  return shell_line(words);
-}
-}  // namespace
 
 track::track(const request& asked, const repo::repository& user, const per_side<std::string>& ends)
     : m_user(&user),
@@ -79,28 +61,18 @@ std::vector<race::entry> track::prepare(const ab::request& asked, const ab::chan
     }
     m_built[one] = raced.commits[one];
   }
-  chosen = ab::with_globs_resolved(std::move(chosen), asked, raced, places);
-  heading.notes = chosen.notes;
-  heading.warnings = chosen.warnings;
-
-  std::vector<race::entry> entries;
-  entries.reserve(chosen.suites.size());
-  for (const auto& suite : chosen.suites) {
-    entries.push_back(ab::entry_for(suite, asked, places, folder));
-  }
-  ab::vet(entries, chosen.suites, asked, raced, places, heading);
-  return entries;
+  return ab::vetted_entries(std::move(chosen), asked, raced, places, folder, heading).entries;
 }
 
 compare::comparison track::race(ab::request asked, const per_side<std::string>& commits,
                                 double share) {
-  auto& settings = asked.race;
+  asked.race.seed += m_races++;
+  if (commits.base != m_good) asked.build.base_folder.clear();
+  auto settings = asked.race;
   settings.timeout = settings.step_timeout();
   settings.budget = share * (settings.budget - m_seconds_raced);
   if (settings.budget <= 0) throw cannot_finish("the budget ran out; raise --budget");
-  settings.seed += m_races++;
   settings.progress_prefix = abbreviated(commits.target) + ": ";
-  if (commits.base != m_good) asked.build.base_folder.clear();
 
   ab::change raced{.commits = commits, .config = m_config};
   for (const auto one : results::both_sides) {
@@ -114,7 +86,7 @@ compare::comparison track::race(ab::request asked, const per_side<std::string>& 
   compare::comparison result{.hardware = race::describe_host()};
   raced.describe(result);
   result.method = compare::race_method(settings.threshold.value_or(race::default_threshold));
-  result.command = repeating_command(asked, commits);
+  result.command = ab::repeating_command(asked, result);
   ab::results_folder folder(asked.output_folder.empty() ? m_user->root() / "benchmark_compare"
                                                         : fs::path(asked.output_folder));
   try {

@@ -15,13 +15,29 @@ compare::comparison saved_comparison(const std::string& path) {
   throw bad_input(formatted("{} is a result file, not a saved comparison", path));
 }
 
+/// With --from, --suite, -b and -a choose among the saved states.
+void keep_chosen_states(compare::comparison& saved, const ab::request& asked) {
+  std::set<std::string> suites;
+  for (const auto& state : saved.states) suites.insert(state.suite);
+  for (const auto& suite : asked.suites) {
+    if (suites.contains(suite)) continue;
+    throw bad_input("--from: " + not_among("suite", suite, {suites.begin(), suites.end()}));
+  }
+  std::erase_if(saved.states, [&](const auto& state) {
+    return !asked.suites.empty() && std::ranges::count(asked.suites, state.suite) == 0;
+  });
+  saved::state_filter filter;
+  for (std::size_t at = 0; at < asked.selection.size(); at += 2) {
+    const auto& value = asked.selection[at + 1];
+    asked.selection[at] == "-b" ? filter.add_benchmark(value) : filter.add_axis(value);
+  }
+  filter.apply(saved.states, &compare::state_comparison::id);
+}
+
 void check(const bisect::request& asked) {
   const auto& racing = asked.racing;
   if (racing.base.empty() != racing.target.empty() || (racing.base.empty() && !asked.from)) {
     throw bad_input("name both GOOD and BAD, or give --from a comparison of two commits");
-  }
-  if (asked.from && (!racing.suites.empty() || !racing.selection.empty())) {
-    throw bad_input("--from picks the state, so it takes no --suite, -b or -a");
   }
   if (!asked.fetch.empty() && !racing.build.base_folder.empty()) {
     throw bad_input("--fetch builds nothing, so it takes no --base-build");
@@ -31,6 +47,7 @@ void check(const bisect::request& asked) {
 exit_code run(bisect::request asked, const race_options& options) {
   asked.racing = options.request;
   check(asked);
+  if (asked.from) keep_chosen_states(*asked.from, asked.racing);
   catch_interrupts();
   const auto result = bisect::run(std::move(asked));
   print(result, options.output);
@@ -51,8 +68,8 @@ subcommand bisect_command() {
        .apply = [options](values given) { options->request.target = given[0]; }},
       {.names = "--from",
        .value_name = "PATH",
-       .help = "Follow the state that changed most in this saved comparison. Its sides are the "
-               "default GOOD and BAD.",
+       .help = "Follow the state that changed most in this saved comparison, among those that "
+               "--suite, -b and -a choose. Its sides are the default GOOD and BAD.",
        .apply = [asked](values given) { asked->from = saved_comparison(given[0]); }},
       {.names = "--fetch",
        .value_name = "COMMAND",

@@ -21,6 +21,15 @@ class state_filter {
   /// @throws bad_input if a flag matches nothing in any of the files, or if no state is left.
   void apply(const std::vector<results::result_file*>& files) const;
 
+  /// The same for anything whose member `id` names a state.
+  template <typename State>
+  void apply(std::vector<State>& states, results::state_id State::* id) const {
+    results::result_file names;
+    for (const auto& state : states) names.states.push_back({.id = state.*id});
+    apply({&names});
+    std::erase_if(states, [&](const State& state) { return !keeps(state.*id); });
+  }
+
  private:
   using text_test = std::function<bool(const std::string&)>;
   struct axis_condition {

@@ -166,11 +166,14 @@ def test_the_state_is_picked_by_flags_or_by_a_saved_comparison():
     _, report = bisect(shas[0], shas[-1], "--suite", "kernels", "-b", "fill")
     assert report["culprit"]["sha"] == shas[1]
 
-    saved = ab(shas[-1], "--base", shas[0], "-b", "fill", threshold=None).report["folder"]
+    saved = ab(shas[-1], "--base", shas[0], threshold=None).report["folder"]
     _, report = bisect("--from", saved)
+    assert (report["state"]["benchmark"], report["culprit"]["sha"]) == ("copy", shas[2])
+    assert "2 other states changed too" in report["notes"][0]
+    _, report = bisect("--from", saved, "-b", "fill")
     assert (report["state"]["benchmark"], report["culprit"]["sha"]) == ("fill", shas[1])
 
-    code, report = bisect(shas[1], shas[2], "--from", f"{saved}/comparison.json")
+    code, report = bisect(shas[0], shas[1], "--from", f"{saved}/comparison.json")
     assert (code, report["verdict"], report["steps"]) == (0, "unchanged", [])
     assert "No state is slower or faster" in report["reason"]
 
@@ -242,7 +245,8 @@ def test_bad_requests_are_refused_before_any_build():
         ([old], "name both GOOD and BAD"),
         ([old, new, "--suite", "other"], "no suite 'other'"),
         ([old, new, "--fetch", "true"], "{commit} and {build}"),
-        (["--from", saved, "-b", "copy"], "takes no --suite, -b or -a"),
+        (["--from", saved, "-b", "nothing"], "no benchmark 'nothing'"),
+        (["--from", saved, "--suite", "nothing"], "no suite 'nothing'"),
         (["--from", ROOT / "tests/data/results/run.json"], "not a saved comparison"),
     ]:
         result = run(PHOTOFINISH, "bisect", *arguments)
