@@ -57,7 +57,8 @@ jobs:
           if [ "$last" = "$GITHUB_SHA" ]; then last=; fi
           code=0
           for base in $last "$RELEASE"; do
-            photofinish ab HEAD --base "$base" --all-suites --budget 30m --report-only || code=$?
+            photofinish ab HEAD --base "$base" --all-suites --budget 30m --report-only \
+              --output-dir "$RUNNER_TEMP/races" || code=$?
           done
           exit "$code"
 
@@ -67,10 +68,15 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         shell: bash
         run: |
-          photofinish history --format markdown >>"$GITHUB_STEP_SUMMARY"
-          photofinish history -o "$RUNNER_TEMP/nightly/history.html"
           photofinish history --announce \
             "gh issue create --title 'Nightly regressions at ${GITHUB_SHA::10}' --body-file -"
+
+      - name: Show the trends
+        if: ${{ !cancelled() && steps.restore.outcome == 'success' }}
+        shell: bash
+        run: |
+          photofinish history --format markdown >>"$GITHUB_STEP_SUMMARY"
+          photofinish history -o "$RUNNER_TEMP/nightly/history.html"
 
       - name: Keep the history
         if: ${{ always() && steps.restore.outcome == 'success' }}
@@ -78,4 +84,13 @@ jobs:
         with:
           name: nightly-history
           path: ${{ runner.temp }}/nightly
+          overwrite: true
+
+      # Their reports and build logs. `photofinish bisect --from` takes one of these folders.
+      - name: Keep the races
+        if: ${{ !cancelled() && steps.restore.outcome == 'success' }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: nightly-races
+          path: ${{ runner.temp }}/races
           overwrite: true

@@ -1,5 +1,5 @@
-photofinish_add_module(store SOURCES data_views.cpp history.cpp history_file.cpp text_views.cpp
-  timeline.cpp trend.cpp
+photofinish_add_module(store SOURCES alerts.cpp data_views.cpp history.cpp history_file.cpp
+  phrases.cpp text_views.cpp timeline.cpp trend.cpp
   USES repo saved)
 target_include_directories(photofinish_store SYSTEM PRIVATE ${PHOTOFINISH_SQLITE_INCLUDE_DIR})
 target_link_libraries(photofinish_store PRIVATE ${PHOTOFINISH_SQLITE_LIBRARY} ${CMAKE_DL_LIBS})

@@ -3,15 +3,10 @@
 #include "repo/git.hpp"
 #include "saved/saved.hpp"
 #include "store/history_file.hpp"
-#include "store/views.hpp"
-#include "support/keeper.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <set>
 
 namespace photofinish::store {
 namespace {
@@ -50,6 +45,7 @@ std::string objection_to(const compare::comparison& race) {
   if (race.kind != compare::source::race) return "it compares saved files, and is no race";
   if (race.shard) return "it is one shard of a race; import the merged race";
   if (!race.unfinished.empty() && !race.lacks_only_confirmation()) return "it did not finish";
+  if (race.states.empty()) return "it has no states";
   return "";
 }
 
@@ -70,49 +66,6 @@ std::vector<fs::path> comparisons_at(const fs::path& path) {
   if (found.empty()) throw bad_input("there is no comparison.json in or under " + path.string());
   std::ranges::sort(found);
   return found;
-}
-
-void keep_matching(std::vector<state_record>& states, const saved::state_filter& filter) {
-  results::result_file names;
-  for (const auto& state : states) names.states.push_back({.id = state.name});
-  filter.apply({&names});
-  std::set<results::state_id> kept;
-  for (const auto& state : names.states) kept.insert(state.id);
-  std::erase_if(states, [&](const auto& state) { return !kept.contains(state.name); });
-}
-
-trends trends_in(history_file& history, const std::vector<race_record>& races,
-                 const std::vector<state_record>& states) {
-  const auto line = timeline_of(races);
-  trends found{.revisions = line.revisions};
-  std::map<row_id, std::vector<trend>*> series_of_race;
-  for (const auto& race : races) series_of_race[race.id] = &found.series[race.platform];
-  for (const auto& state : states) {
-    std::map<std::vector<trend>*, std::vector<result_record>> by_series;
-    for (const auto& result : history.results_of(state.id)) {
-      by_series[series_of_race.at(result.race)].push_back(result);
-    }
-    for (const auto& [series, results] : by_series) {
-      auto made = trend_of(state, results, line);
-      if (!made.points.empty() || !made.steps.empty()) series->push_back(std::move(made));
-    }
-  }
-  std::erase_if(found.series, [](const auto& series) { return series.second.empty(); });
-  return found;
-}
-
-void post(const std::string& message, const std::string& shell_command) {
-  const descriptor input(::memfd_create("alert", MFD_CLOEXEC));
-  write_all(input.get(), message, "the alert");
-  ::lseek(input.get(), 0, SEEK_SET);
-  const auto script = formatted("exec <&{}\n{}", keeper::inherited_descriptor, shell_command);
-  const auto status =
-      child_process({.arguments = shell_arguments(script)},
-                    {.output = STDOUT_FILENO, .errors = STDERR_FILENO, .inherited = input.get()})
-          .wait();
-  if (status.succeeded()) return;
-  throw cannot_finish(formatted("the command of --announce {}. The alert is kept for the next time",
-                                status.describe()));
 }
 }  // namespace
 
@@ -166,37 +119,14 @@ trends read_trends(const fs::path& file, const saved::state_filter& filter) {
   history_file history(file, access::read);
   auto states = history.states();
   if (states.empty()) throw bad_input(nothing);
-  keep_matching(states, filter);
-  return trends_in(history, history.races(), states);
+  filter.apply(states, &state_record::name);
+  auto found = trends_in(history, history.races(), states);
+  if (found.series.empty())
+    throw bad_input("no race in " + file.string() + " measured these states");
+  return found;
 }
 
 std::string last_raced(const fs::path& file) {
   return fs::exists(file) ? last_raced_commit(history_file(file, access::read).races()) : "";
-}
-
-std::string announce(const fs::path& file, const std::string& shell_command) {
-  if (!fs::exists(file)) throw bad_input("there is no history " + file.string());
-  // The lock is held until the post is made, so that two processes cannot both make it.
-  history_file history(file, access::write);
-  // Unlike times, paired changes carry over to a new driver or toolkit, and are no news there.
-  auto races = history.races();
-  for (auto& race : races) race.platform = {.gpu = race.platform.gpu, .cpu = race.platform.cpu};
-
-  auto news = trends_in(history, races, history.states());
-  std::size_t count = 0;
-  for (auto& series : news.series) {
-    for (auto& one : series.second) {
-      std::erase_if(one.steps, [&](const step& found) {
-        const auto& at = news.revisions[found.revision];
-        return !found.is_regression() || !at.is_commit() ||
-               !history.mark_announced(series.first.processor(), one.state.id, at.side.sha);
-      });
-      count += one.steps.size();
-    }
-  }
-  if (count == 0) return "No new regression.";
-  post(alert_view(news), shell_command);
-  history.commit();
-  return formatted("Announced {}.", counted(count, "regression"));
 }
 }  // namespace photofinish::store

@@ -28,8 +28,8 @@ std::string identity_of(const compare::comparison& race, const platform& on) {
                         on.toolkit});
 }
 
-platform platform_of(const compare::comparison& race) {
-  const auto& gpu = race.hardware.gpu;
+platform platform_of(const compare::state_comparison& state, const compare::comparison& race) {
+  const auto& gpu = state.gpu ? state.gpu : race.hardware.gpu;
   if (!gpu) return {.toolkit = race.toolkit, .cpu = race.hardware.cpu_name};
   return {.gpu = gpu->name,
           .driver = gpu->driver_version,
@@ -56,19 +56,22 @@ status status_named(const std::string& text) {
 }  // namespace
 
 void batch::add(const compare::comparison& race) {
-  const auto on = platform_of(race);
-  entry added{.identity = identity_of(race, on),
-              .race = {.started_at = race.started_at,
-                       .sides = race.sides,
-                       .pull_request = race.pull_request ? race.pull_request->number : 0,
-                       .platform = on}};
+  auto& parts = m_races.emplace_back();
   for (const auto& state : race.states) {
+    const auto on = platform_of(state, race);
+    auto& there = parts[on];
+    if (there.results.empty()) {
+      there = {.identity = identity_of(race, on),
+               .race = {.started_at = race.started_at,
+                        .sides = race.sides,
+                        .pull_request = race.pull_request ? race.pull_request->number : 0,
+                        .platform = on}};
+    }
     const auto known = m_states.try_emplace(
         identity_of(state),
         state_record{.suite = state.suite, .name = state.id, .metric = state.metric.name});
-    added.results.emplace_back(&known.first->second, result_of(state));
+    there.results.emplace_back(&known.first->second, result_of(state));
   }
-  m_races.push_back(std::move(added));
 }
 
 // The default rollback journal is kept: at rest the history is then one file, to copy between CI
@@ -112,30 +115,42 @@ void history_file::assign_id(const std::string& identity, state_record& state) {
   }
 }
 
-std::size_t history_file::add(batch& races) {
-  for (auto& [identity, state] : races.m_states) assign_id(identity, state);
+bool history_file::add(const batch::part& raced) {
+  const auto& [identity, race, results] = raced;
+  const auto& [base, target] = race.sides;
+  const auto& on = race.platform;
   auto add_race = m_database.prepare(
       "INSERT OR IGNORE INTO races VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-  auto add_result =
-      m_database.prepare("INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  add_race.with(identity, race.started_at, base.label, base.sha, base.uncommitted_hash,
+                target.label, target.sha, target.uncommitted_hash, race.pull_request, on.gpu,
+                on.driver, on.cuda, on.toolkit, on.cpu);
+  const bool is_new = m_database.insert(add_race).has_value();
+  auto row = m_database.prepare("SELECT id FROM races WHERE identity = ?");
+  row.with(identity).next();
+
+  // A race that was resumed comes again, with verdicts for states that had none.
+  auto add_result = m_database.prepare(
+      "INSERT INTO results VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) "
+      "ON CONFLICT (state, race) DO UPDATE "
+      "SET (status, base, target, delta, low, high, threshold, broke, accepted) = "
+      "(?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) WHERE status = 'unresolved' AND ?3 != status");
+  for (const auto& [state, result] : results) {
+    const auto& [delta, low, high] = result.change;
+    add_result
+        .with(state->id, row.integer(0), std::string(name(result.status)), result.time.base,
+              result.time.target, delta, low, high, result.threshold, result.broke, result.accepted)
+        .next();
+  }
+  return is_new;
+}
+
+std::size_t history_file::add(batch& races) {
+  for (auto& [identity, state] : races.m_states) assign_id(identity, state);
   std::size_t added = 0;
-  for (const auto& [identity, race, results] : races.m_races) {
-    const auto& [base, target] = race.sides;
-    const auto& on = race.platform;
-    const auto id = m_database.insert(
-        add_race.with(identity, race.started_at, base.label, base.sha, base.uncommitted_hash,
-                      target.label, target.sha, target.uncommitted_hash, race.pull_request, on.gpu,
-                      on.driver, on.cuda, on.toolkit, on.cpu));
-    if (!id) continue;
-    ++added;
-    for (const auto& [state, result] : results) {
-      const auto& [delta, low, high] = result.change;
-      add_result
-          .with(state->id, *id, std::string(name(result.status)), result.time.base,
-                result.time.target, delta, low, high, result.threshold, result.broke,
-                result.accepted)
-          .next();
-    }
+  for (const auto& parts : races.m_races) {
+    bool is_new = false;
+    for (const auto& [on, part] : parts) is_new = add(part) || is_new;
+    added += is_new ? 1 : 0;
   }
   return added;
 }
@@ -193,9 +208,17 @@ std::vector<result_record> history_file::results_of(row_id state) {
   return found;
 }
 
-bool history_file::mark_announced(const std::string& processor, row_id state,
+std::set<std::string> history_file::announced(const std::string& processor, row_id state) {
+  std::set<std::string> commits;
+  auto row = m_database.prepare("SELECT sha FROM announcements WHERE processor = ? AND state = ?");
+  for (row.with(processor, state); row.next();) commits.insert(row.text(0));
+  return commits;
+}
+
+void history_file::mark_announced(const std::string& processor, row_id state,
                                   const std::string& sha) {
-  auto mark = m_database.prepare("INSERT OR IGNORE INTO announcements VALUES (?, ?, ?)");
-  return m_database.insert(mark.with(processor, state, sha)).has_value();
+  m_database.prepare("INSERT OR IGNORE INTO announcements VALUES (?, ?, ?)")
+      .with(processor, state, sha)
+      .next();
 }
 }  // namespace photofinish::store

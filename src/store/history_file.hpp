@@ -4,6 +4,7 @@
 #include "store/records.hpp"
 
 #include <map>
+#include <set>
 
 namespace photofinish::store {
 /// Races on their way into a history, without their samples, so that thousands fit in memory and
@@ -15,13 +16,14 @@ class batch {
 
  private:
   friend class history_file;
-  struct entry {
+  /// A race that was spread over unlike GPUs is stored as one for each platform.
+  struct part {
     std::string identity;
     race_record race;
     std::vector<std::pair<const state_record*, result_record>> results;
   };
   std::map<std::string, state_record> m_states;
-  std::vector<entry> m_races;
+  std::vector<std::map<platform, part>> m_races;
 };
 
 /// One transaction on a history. Others see nothing of it until `commit`.
@@ -42,12 +44,14 @@ class history_file {
   std::vector<state_record> states();
   std::vector<result_record> results_of(row_id state);
 
-  /// False if it was marked before.
-  bool mark_announced(const std::string& processor, row_id state, const std::string& sha);
+  /// The commits at which a step of that state was announced.
+  std::set<std::string> announced(const std::string& processor, row_id state);
+  void mark_announced(const std::string& processor, row_id state, const std::string& sha);
 
  private:
   void check_or_create_schema(access wanted);
   void assign_id(const std::string& identity, state_record& state);
+  bool add(const batch::part& raced);
 
   database m_database;
   bool m_is_blank = false;  // it has no tables yet

@@ -1,5 +1,5 @@
-#include "report/markdown_parts.hpp"
 #include "report/phrases.hpp"
+#include "store/phrases.hpp"
 #include "store/views.hpp"
 #include "support/format.hpp"
 #include "support/table.hpp"
@@ -9,43 +9,31 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
+#include <utility>
 
 namespace photofinish::store {
 namespace {
 using report::extent;
+using report::tone;
 constexpr std::size_t most_detailed_states = 3;
 constexpr std::size_t brief_rows = 20;
+constexpr std::size_t widest_sparkline = 48;
 
 /// Plain text, for each view to escape.
 struct section {
   std::string title;
+  std::string platform;  // unless it is the title
   std::string summary;
+  std::string marks;  // to stand under the summary
   table rows;
+  std::vector<tone> tones;  // of each row's last cell, which is its step
   std::string remark;
 };
 
-std::string platform_phrase(const platform& on) {
-  auto text = on.processor().empty() ? "Unknown machine" : on.processor();
-  if (!on.driver.empty()) text += ", driver " + on.driver;
-  if (!on.cuda.empty()) text += " (CUDA " + on.cuda + ")";
-  if (!on.toolkit.empty()) text += ", toolkit " + on.toolkit;
-  return text;
-}
-
-std::string revision_phrase(const revision& raced) {
-  if (raced.side.sha.empty()) return shortened(raced.side.label, 24);
-  const auto sha = raced.side.sha.substr(0, 10);
-  if (raced.pull_request != 0) return formatted("{} (PR {})", sha, raced.pull_request);
-  return raced.is_commit() ? sha : sha + " + edits";
-}
-
-std::string step_phrase(const step& one) {
-  return (one.delta ? format_change(*one.delta) + " " : "") + report::status_phrase(one.status) +
-         (one.accepted ? " (accepted)" : "");
-}
-
-std::string name_of(const trend& one) {
-  return report::state_phrase(one.state.suite, one.state.name, false);
+tone tone_of(const step& one) {
+  if (one.status == compare::status::faster) return tone::good;
+  return one.accepted ? tone::doubtful : tone::bad;
 }
 
 /// Its height is at least 5% of the time, so that noise does not look like a change.
@@ -70,24 +58,49 @@ std::string sparkline(const std::vector<point>& points, std::size_t most_width) 
   return line;
 }
 
-section detail_of(const trend& one, const platform& on, const trends& all, extent listing) {
-  std::map<std::size_t, std::pair<std::string, std::string>> cells;  // the time and the step
-  for (const auto& [revision, time] : one.points) cells[revision].first = format_time(time);
+/// Under its sparkline. Of the steps in one column, the last for the worse shows.
+std::string step_marks(const trend& one, std::size_t most_width) {
+  const auto count = one.points.size();
+  if (count == 0 || one.steps.empty()) return "";
+  std::vector<std::string> columns(std::min(most_width, count), " ");
   for (const auto& found : one.steps) {
-    cells[found.revision].second =
-        step_phrase(found) + " since " + revision_phrase(all.revisions[found.base]);
+    const auto after = std::ranges::lower_bound(one.points, found.revision, {}, &point::revision);
+    const auto at = std::min<std::size_t>(after - one.points.begin(), count - 1);
+    auto& mark = columns[((at + 1) * columns.size() - 1) / count];
+    if (found.status != compare::status::faster) mark = found.delta ? "+" : "!";
+    if (mark == " ") mark = "-";
   }
-  section made{.title = name_of(one) + " on " + platform_phrase(on),
-               .summary = formatted("{}  {}, {}", sparkline(one.points, 40),
+  while (columns.back() == " ") columns.pop_back();
+  return join(columns, "");
+}
+
+section detail_of(const trend& one, const platform& on, const trends& all, extent listing) {
+  struct cells_of_row {
+    std::string time;
+    std::string step;
+    tone mood = tone::plain;
+  };
+  std::map<std::size_t, cells_of_row> cells;
+  for (const auto& [revision, time] : one.points) cells[revision].time = format_time(time);
+  for (const auto& found : one.steps) {
+    auto& row = cells[found.revision];
+    row.step = step_phrase(found) + " since " + revision_phrase(all.revisions[found.base]);
+    row.mood = tone_of(found);
+  }
+  section made{.title = name_of(one),
+               .platform = platform_phrase(on),
+               .summary = formatted("{}  {}, {}", sparkline(one.points, widest_sparkline),
                                     report::metric_phrase({.name = one.state.metric}),
                                     counted(one.steps.size(), "step")),
+               .marks = step_marks(one, widest_sparkline),
                .rows = {.headings = {"Commit", "First raced", "Time", "Step"}}};
   auto remaining = cells.size();
   for (const auto& [position, cell] : cells) {
-    if (remaining-- > brief_rows && listing == extent::brief && cell.second.empty()) continue;
+    if (remaining-- > brief_rows && listing == extent::brief && cell.step.empty()) continue;
     const auto& raced = all.revisions[position];
     made.rows.rows.push_back(
-        {revision_phrase(raced), raced.first_raced_at.substr(0, 10), cell.first, cell.second});
+        {revision_phrase(raced), raced.first_raced_at.substr(0, 10), cell.time, cell.step});
+    made.tones.push_back(cell.mood);
   }
   if (const auto hidden = cells.size() - made.rows.rows.size(); hidden > 0) {
     made.remark = counted(hidden, "earlier commit") + " without a step left out; --all lists them.";
@@ -120,6 +133,7 @@ section overview_of(const std::vector<trend>& states, const platform& on, const 
       const auto& last = one->steps.back();
       last_step = step_phrase(last) + " at " + revision_phrase(all.revisions[last.revision]);
     }
+    made.tones.push_back(one->steps.empty() ? tone::plain : tone_of(one->steps.back()));
     made.rows.rows.push_back({name_of(*one), sparkline(one->points, 12),
                               one->points.empty() ? "" : format_time(one->points.back().time),
                               last_step});
@@ -136,61 +150,54 @@ std::vector<section> sections_of(const trends& shown, extent listing) {
     }
     for (const auto& one : states) made.push_back(detail_of(one, on, shown, listing));
   }
-  if (made.empty()) made.push_back({.title = "No race measured these states."});
   return made;
+}
+
+/// A name that would push its row off the screen gets a line of its own, since only a whole one
+/// can be given to -b and -a.
+std::string table_lines(table rows, const std::vector<tone>& tones, const terminal& screen) {
+  constexpr std::size_t narrowest_name = 24;
+  for (auto& row : rows.rows) std::ranges::transform(row, row.begin(), printable);
+  std::size_t others = 0;
+  for (const auto width : rows.column_widths() | std::views::drop(1)) others += width + 2;
+  const auto room = std::max(screen.columns, others + narrowest_name) - others;
+  std::vector<std::string> long_names;
+  for (auto& row : rows.rows) {
+    long_names.push_back(display_width(row[0]) > room ? std::exchange(row[0], "") + "\n" : "");
+  }
+  const auto lines = rows.plain_lines(rows.headings.size());
+  auto text = lines.front() + "\n";
+  for (std::size_t row = 0; row < rows.rows.size(); ++row) {
+    const auto& step = rows.rows[row].back();
+    const auto& line = lines[row + 1];
+    text += long_names[row] + line.substr(0, line.size() - step.size()) +
+            (step.empty() ? "" : report::emphasised(step, tones[row], screen)) + "\n";
+  }
+  return text;
 }
 }  // namespace
 
 std::string terminal_view(const trends& shown, const terminal& screen, extent listing) {
   std::vector<std::string> parts;
-  for (auto& [title, summary, rows, remark] : sections_of(shown, listing)) {
-    auto text = report::emphasised(printable(title), report::tone::plain, screen) + "\n" +
-                printable(summary) + "\n\n";
-    for (auto& row : rows.rows) std::ranges::transform(row, row.begin(), printable);
-    for (const auto& line : rows.plain_lines(rows.headings.size())) text += line + "\n";
-    parts.push_back(remark.empty() ? text : text + remark + "\n");
+  for (const auto& one : sections_of(shown, listing)) {
+    auto text = report::emphasised(printable(one.title), tone::plain, screen) + "\n";
+    for (const auto& line : {one.platform, one.summary, one.marks}) {
+      if (!line.empty()) text += printable(line) + "\n";
+    }
+    parts.push_back(text + "\n" + table_lines(one.rows, one.tones, screen) +
+                    report::paragraph("", one.remark, screen));
   }
   return join(parts, "\n");
 }
 
 std::string markdown_view(const trends& shown, extent listing) {
   std::string text = "# Benchmark History\n";
-  for (const auto& [title, summary, rows, remark] : sections_of(shown, listing)) {
-    text += formatted("\n## {}\n\n{}\n\n{}", markdown_text(title), markdown_text(summary),
-                      rows.markdown());
-    if (!remark.empty()) text += "\n" + markdown_text(remark) + "\n";
+  for (const auto& one : sections_of(shown, listing)) {
+    const auto title = one.platform.empty() ? one.title : one.title + " on " + one.platform;
+    text += formatted("\n## {}\n\n{}\n\n{}", markdown_text(title), markdown_text(one.summary),
+                      one.rows.markdown());
+    if (!one.remark.empty()) text += "\n" + markdown_text(one.remark) + "\n";
   }
   return text;
-}
-
-std::string alert_view(const trends& news) {
-  std::multimap<double, std::string, std::greater<>> by_size;
-  // As code, a name can neither mention anyone nor become a link.
-  const auto code = [](const std::string& text) {
-    return markdown_code(shortened(printable(text), 200));
-  };
-  for (const auto& [on, states] : news.series) {
-    for (const auto& one : states) {
-      for (const auto& found : one.steps) {
-        by_size.emplace(found.delta.value_or(HUGE_VAL),
-                        formatted("- **{}**: {} on {}, in {}\n", step_phrase(found),
-                                  code(name_of(one)), code(platform_phrase(on)),
-                                  code(revision_phrase(news.revisions[found.base]) + ".." +
-                                       revision_phrase(news.revisions[found.revision]))));
-      }
-    }
-  }
-  auto text = formatted("# {}\n\n", counted(by_size.size(), "new regression"));
-  constexpr std::size_t room_for_the_end = 500;
-  auto unlisted = by_size.size();
-  for (const auto& [size, line] : by_size) {
-    if (text.size() + line.size() + room_for_the_end > report::markdown::longest_comment) break;
-    text += line;
-    --unlisted;
-  }
-  if (unlisted > 0) text += formatted("- and {} smaller ones\n", unlisted);
-  return text +
-         "\n`photofinish history` shows the trends, and `photofinish bisect` finds the commit in a "
-         "range.\n";
 }
 }  // namespace photofinish::store

@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <list>
+#include <ranges>
 #include <set>
+#include <span>
 #include <unordered_map>
 
 namespace photofinish::store {
@@ -34,8 +36,11 @@ struct ancestry {
   std::map<std::string, std::string> previous;  // empty for a first one
 };
 
-/// Of those commits that git knows.
-ancestry ask_git(const std::map<std::string, revision>& raced) {
+/// A commit, then its parents.
+using family = std::vector<std::string>;
+
+/// All the ancestors of the raced commits that git knows, parents first.
+std::vector<family> families_of(const std::map<std::string, revision>& raced) {
   // --missing keeps a partial clone from fetching the commits that it lacks.
   std::vector<std::string> question{"rev-list",  "--date-order",     "--reverse",
                                     "--parents", "--ignore-missing", "--missing=allow-any"};
@@ -45,12 +50,47 @@ ancestry ask_git(const std::map<std::string, revision>& raced) {
     }
   }
   const auto listing = repo::git{.directory = "."}.attempt(question).value_or("");
+  std::vector<family> families;
+  for (const auto& line : split(listing, '\n')) families.push_back(split(line, ' '));
+  return families;
+}
 
+/// Git orders branches by date, but a race's change is its target's, however new the base is. So a
+/// base moves before its target, unless it descends from it.
+void put_bases_first(std::vector<family>& families, const std::vector<race_record>& races) {
+  std::unordered_map<std::string, std::size_t> position;
+  const auto number = [&](std::size_t first, std::size_t end) {
+    for (auto at = first; at < end; ++at) position[families[at].front()] = at;
+  };
+  number(0, families.size());
+  for (const auto& race : races) {
+    const auto base = position.find(key_of(race, side::base));
+    const auto target = position.find(key_of(race, side::target));
+    if (base == position.end() || target == position.end() || base->second <= target->second) {
+      continue;
+    }
+    const auto [first, end] = std::pair(target->second, base->second + 1);
+    const auto between = std::span(families).subspan(first, end - first);
+    std::set<std::string> lineage{base->first};
+    for (const auto& one : between | std::views::reverse) {
+      if (lineage.contains(one.front())) lineage.insert(one.begin(), one.end());
+    }
+    if (lineage.contains(target->first)) continue;
+    std::ranges::stable_partition(between,
+                                  [&](const family& one) { return lineage.contains(one.front()); });
+    number(first, end);
+  }
+}
+
+/// Of those commits that git knows.
+ancestry ask_git(const std::map<std::string, revision>& raced,
+                 const std::vector<race_record>& races) {
+  auto families = families_of(raced);
+  put_bases_first(families, races);
   ancestry found;
   std::vector<std::string> numbered{""};
   std::unordered_map<std::string, std::size_t> latest_raced;  // at or before each commit
-  for (const auto& line : split(listing, '\n')) {
-    const auto commits = split(line, ' ');  // itself, then its parents
+  for (const auto& commits : families) {
     std::size_t latest = 0;
     for (const auto& parent : commits) latest = std::max(latest, latest_raced[parent]);
     if (raced.contains(commits[0])) {
@@ -101,7 +141,7 @@ timeline timeline_of(const std::vector<race_record>& races) {
       raced.try_emplace(key_of(race, one), revision_of(race, one));
     }
   }
-  auto known = ask_git(raced);
+  auto known = ask_git(raced, races);
   place_by_date(known.order, races);
 
   timeline line;

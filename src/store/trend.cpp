@@ -1,5 +1,7 @@
 #include "store/trend.hpp"
 
+#include "store/history_file.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -168,7 +170,6 @@ std::vector<point> points_in(const std::vector<result_record>& results, const ti
   }
   return medians;
 }
-}  // namespace
 
 trend trend_of(state_record state, const std::vector<result_record>& results,
                const timeline& line) {
@@ -177,5 +178,31 @@ trend trend_of(state_record state, const std::vector<result_record>& results,
   return {.state = std::move(state),
           .points = points_in(results, line),
           .steps = std::move(finder).steps()};
+}
+}  // namespace
+
+trends trends_in(history_file& history, const std::vector<race_record>& races,
+                 const std::vector<state_record>& states) {
+  const auto line = timeline_of(races);
+  trends found{.revisions = line.revisions};
+  std::map<row_id, std::vector<trend>*> series_of_race;
+  for (const auto& race : races) series_of_race[race.id] = &found.series[race.platform];
+  for (const auto& state : states) {
+    std::map<std::vector<trend>*, std::vector<result_record>> by_series;
+    for (const auto& result : history.results_of(state.id)) {
+      const auto series = series_of_race.find(result.race);
+      if (series == series_of_race.end()) {
+        throw bad_input(formatted(
+            "the history is damaged: it has results of race {}, but not the race", result.race));
+      }
+      by_series[series->second].push_back(result);
+    }
+    for (const auto& [series, results] : by_series) {
+      auto made = trend_of(state, results, line);
+      if (!made.points.empty() || !made.steps.empty()) series->push_back(std::move(made));
+    }
+  }
+  std::erase_if(found.series, [](const auto& series) { return series.second.empty(); });
+  return found;
 }
 }  // namespace photofinish::store

@@ -26,12 +26,16 @@ struct trend {
   std::vector<step> steps;
 };
 
-/// By the method in docs/history.md.
-trend trend_of(state_record state, const std::vector<result_record>& results, const timeline& line);
-
 /// Everything that a view of a history shows.
 struct trends {
   std::vector<revision> revisions;
   std::map<platform, std::vector<trend>> series;
 };
+
+class history_file;
+
+/// Of those `states`, by the method in docs/history.md. `races` are all of the history's.
+/// @throws bad_input if it is damaged.
+trends trends_in(history_file& history, const std::vector<race_record>& races,
+                 const std::vector<state_record>& states);
 }  // namespace photofinish::store

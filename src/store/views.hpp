@@ -7,8 +7,6 @@ namespace photofinish::store {
 /// A few states get a row for each revision, and more get a row each.
 std::string terminal_view(const trends& shown, const terminal& screen, report::extent listing);
 std::string markdown_view(const trends& shown, report::extent listing);
-/// Every step, as Markdown that fits a comment on GitHub.
-std::string alert_view(const trends& news);
 
 /// `photofinish.history/1`
 std::string json_view(const trends& shown);

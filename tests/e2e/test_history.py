@@ -42,7 +42,7 @@ def change():
 
 
 def query(path, sql):
-    with closing(sqlite3.connect(path)) as database:
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
         return database.execute(sql).fetchall()
 
 
@@ -117,6 +117,14 @@ def test_a_newer_or_foreign_file_is_refused_and_left_alone(file, change, complai
     assert complaint in history(code=2).stderr
     assert complaint in history("--import", saved_race(B, C, state("copy", 2, 2)), code=2).stderr
     assert file.read_bytes() == before
+
+
+def test_a_damaged_file_is_named_as_that(file):
+    add_race(A, B, *many_states(200))
+    query(file, "DELETE FROM races")
+    assert "is damaged" in history(code=2).stderr
+    file.write_bytes(file.read_bytes()[:10_000])
+    assert f"{file}: database disk image is malformed" in history(code=2).stderr
 
 
 def test_a_file_of_version_1_stays_usable(file):
@@ -209,6 +217,46 @@ def test_commits_are_in_gits_order_and_a_branch_is_no_step_of_another(main_commi
     order = [one["sha"] for one in trends()["revisions"] if one["sha"] != other]
     assert order == [main_commit, first, second]
     assert steps() == [(first, 5.0)]
+
+
+@pytest.mark.usefixtures("file")
+def test_a_change_is_the_targets_even_if_base_is_newer_on_another_branch(main_commit, monkeypatch):
+    target = commit({"x": "1"})
+    git("switch", "--quiet", "main")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2099-01-01T00:00:00Z")
+    _, base = commit(), commit()
+    add_race(main_commit, base, state("copy", 1, 1))
+    add_race(base, target, state("copy", 1, 0.8))
+    assert (steps(), alerts()) == ([(target, -20.0)], [])
+
+
+@pytest.mark.usefixtures("file")
+def test_a_resumed_race_brings_the_verdicts_that_it_lacked():
+    start = {"started_at": "2030-01-01T00:00:00Z"}
+    stopped = saved_race(A, B, state("copy", 1, 1.04, status="unresolved"), **start)
+    history("--import", stopped)
+    assert steps() == []
+    history("--import", saved_race(A, B, state("copy", 1, 1.05), **start), stopped)
+    assert steps() == [(B, 5.0)]
+
+
+@pytest.mark.usefixtures("file")
+def test_a_race_that_was_spread_over_unlike_gpus_joins_each_ones_series():
+    race = saved_race(A, B, state("copy", 1, 1), state("fill", 1, 1, gpu=GPU | {"name": "GPU B"}))
+    assert "Imported 1 race" in history("--import", race).stderr
+    names = {one["gpu"]: [s["benchmark"] for s in one["states"]] for one in trends()["series"]}
+    assert names == {"GPU A": ["copy"], "GPU B": ["fill"]}
+
+
+@pytest.mark.usefixtures("file")
+def test_the_terminal_marks_steps_under_the_trend_and_keeps_long_names_whole():
+    long_name = "join_" + "very_" * 10 + "long"
+    for base, target, times in [(A, B, (1, 2)), (B, C, (2, 2)), (C, D, (2, 1))]:
+        add_race(base, target, state(long_name, *times), *many_states(4))
+    assert "\n▁██▁  GPU time, 2 steps\n + -\n" in history("-b", long_name).stdout
+    lines = history().stdout.splitlines()
+    assert f"suite / {long_name} n=1" in lines
+    assert max(map(len, lines)) <= 80
 
 
 @pytest.mark.usefixtures("file")

@@ -62,6 +62,15 @@ def test_a_failed_post_keeps_the_alert_even_past_a_recovery(nights):
     assert alerts() == []
 
 
+def test_a_step_that_closer_races_move_to_its_culprit_is_no_news(nights):
+    last = nights.race(1)
+    culprit = commit()
+    assert nights.alerted(1.05)
+    add_race(last, culprit, state("copy", 1, 1.05))
+    assert (steps(), alerts()) == ([(culprit, 5.0)], [])
+    assert nights.alerted(1.155) == ["+10.0% slower"]
+
+
 def test_a_new_driver_or_release_repeats_no_alert(nights):
     assert nights.alerted(1.05)
     newer = {"hardware": {"gpu": GPU | {"driver_version": "580.1"}}}

@@ -31,15 +31,14 @@ for (const {states} of series) {
 }
 
 const lastMeasured = (one) => extent(one.states.map((state) => state.points.at(-1)?.[0] ?? 0))[1];
-const shown = observable(cheapest(series, (one) => -lastMeasured(one)) ?? {states: []});
+const shown = observable(cheapest(series, (one) => -lastMeasured(one)));
 const chosen = observable(shown.get().states[0]);
 const query = observable('');
 const page = observable(0);
 
 function drawChosen() {
   const state = chosen.get();
-  refill(byId('name'), state?.name ?? 'No race measured these states');
-  if (!state) return;
+  refill(byId('name'), state.name);
   const read = (revision, time) => refill(byId('reading'),
     `${revisionName(revision)}, first raced ${revisions[revision].first_raced_at ?? 'undated'}: `,
     time ? `${formatValue(time, 's')} of ${formatMetric(state.metric)}` : 'not measured');
