@@ -66,7 +66,7 @@ gpu-check: test-build
 
 bench: gpu-bundle
 	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate \
-	  stock-planted harness repeats compile crashes readers files history search; status=$$?; \
+	  stock-planted harness repeats compile crashes readers files history bisection search; status=$$?; \
 	  OUT=build/bench RACES=10 build/gpu-bundle/run stock-identical && exit $$status
 
 clean:

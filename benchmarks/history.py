@@ -2,8 +2,8 @@
 
 import argparse
 import json
+import os
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -12,6 +12,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.goals import report
 
@@ -75,6 +76,19 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def childrens_cpu_seconds() -> float:
+    used = os.times()
+    return used.children_user + used.children_system
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+
+    def __str__(self) -> str:
+        return f"{self.wall:.2f} s ({self.cpu:.2f} s of CPU)"
+
+
 def time_page(page: Path, profile: Path) -> bool:
     driver = import_module("tests.browser")
     if not driver.CHROMIUM:
@@ -100,14 +114,18 @@ def measure(program: Path, folder: Path) -> bool:
     file, page, repository = folder / "history.sqlite", folder / "page.html", folder / "repository"
     write_races(folder / "races", make_repository(repository))
 
-    def history(*arguments: str | Path) -> float:
+    def history(*arguments: str | Path) -> Cost:
         command = [program, "history", "--history", file, *arguments]
-        return seconds(lambda: subprocess.check_output(command, cwd=repository))
+        cpu_before = childrens_cpu_seconds()
+        wall = seconds(lambda: subprocess.check_output(command, cwd=repository))
+        return Cost(wall, childrens_cpu_seconds() - cpu_before)
 
-    print(f"Import: {history('--import', folder / 'races'):.1f} s, {file.stat().st_size >> 20} MiB")
-    print(f"Every state, as HTML: {history('-o', page):.1f} s, {page.stat().st_size >> 20} MiB")
-    one = statistics.median(history("-b", "kernel_77", "-a", "items=4096") for _ in range(5))
-    met = report("One state's trend", f"{one:.2f} s", "under 1 s", one < 1)
+    print(f"Import: {history('--import', folder / 'races')}, {file.stat().st_size >> 20} MiB")
+    print(f"Every state, as text: {history()}")
+    print(f"Every state, as HTML: {history('-o', page)}, {page.stat().st_size >> 20} MiB")
+    one = sorted(history("-b", "kernel_77", "-a", "items=4096") for _ in range(5))[2]
+    met = report("One state's trend, the median of 5", str(one), "under 1 s", one.wall < 1)
+    print(f"Load average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     return time_page(page, folder / "profile") & met
 
 
