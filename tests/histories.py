@@ -2,37 +2,32 @@
 
 import itertools
 import json
-import shlex
 import sqlite3
-import sys
 from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from helpers import PHOTOFINISH, ROOT, commit, run, script
+from helpers import PHOTOFINISH, ROOT, commit, run
 
 GPU = {"name": "GPU A", "driver_version": "570.1", "cuda_version": "12.8"}
 _hours = itertools.count()
 CONFIG = """
 [build]
-command = "cp -r made/. {build}"
+command = "cp -r made/. {build} && cc -w made/bench.c -o {build}/bench"
 
 [[suite]]
 name = "scripted"
 executable = "{build}/bench"
-skim = ["-b", "copy"]
+skim = ["-b", "fill"]
 gpu = false
 """
 
 
-def commit_taking(microseconds):
+def commit_taking(milliseconds):
     """Its one state reports that time, so that a busy machine changes no verdict."""
-    times = json.dumps({"copy n=1": microseconds})
-    program = [sys.executable, "-S", str(ROOT / "tests/fixtures/stock_nvbench.py")]
-    script(
-        "made/bench", f'exec {shlex.join(["env", "SIZES=[1]", f"SCRIPT={times}", *program])} "$@"'
-    )
-    return commit({"photofinish.toml": CONFIG})
+    times = f'#define NAME ""\n#define COPY 0\n#define FILL {milliseconds}e3\n'
+    source = (ROOT / "tests/fixtures/reporting_bench.c").read_text()
+    return commit({"photofinish.toml": CONFIG, "made/times.h": times, "made/bench.c": source})
 
 
 def state(name, base, target, **more):

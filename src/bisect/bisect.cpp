@@ -61,16 +61,29 @@ void explain_likeness(const comparison& ends, bisection& result) {
     if (!state.reason.empty()) cause = describe(state.id) + ": " + state.reason;
   }
   result.reason =
-      formatted("No state is slower or faster on BAD than on GOOD ({}).{} See {}",
-                report::tally_phrase(ends), cause.empty() ? "" : " " + cause + ".", ends.folder);
+      formatted("No state is slower or faster on BAD than on GOOD ({}){}. See {}",
+                report::tally_phrase(ends), cause.empty() ? "" : "; " + cause, ends.folder);
+  if (result.verdict == compare::verdict::regression) {
+    result.notes.emplace_back("To find where a state began to fail, use 'git bisect run'.");
+  }
+}
+
+/// Half of the budget is kept for the search.
+comparison race_ends(const line& commits, const ab::request& racing, track& course) {
+  progress::say(formatted("Racing the ends, {} apart", counted(commits.size() - 1, "commit")));
+  try {
+    return course.race(racing, {.base = commits.front().sha, .target = commits.back().sha}, 0.5);
+  } catch (const unfit_commit& error) {
+    throw cannot_finish(formatted(
+        "an end cannot be skipped, so name a commit near it that works. With GOOD as the base and "
+        "BAD as the target, {}",
+        error.what()));
+  }
 }
 
 void trace(const line& commits, ab::request racing, track& course, const repo::repository& user,
            bisection& result) {
-  progress::say(formatted("Racing the ends, {} apart", counted(commits.size() - 1, "commit")));
-  // Half of the budget is kept for the search.
-  const auto ends =
-      course.race(racing, {.base = commits.front().sha, .target = commits.back().sha}, 0.5);
+  const auto ends = race_ends(commits, racing, course);
   result.warnings = ends.warnings;
   if (most_changed(ends) == nullptr) return explain_likeness(ends, result);
   const auto state = follow(ends, racing, result);

@@ -158,7 +158,8 @@ std::size_t history_file::add(batch& races) {
 std::vector<race_record> history_file::races() {
   std::vector<race_record> found;
   if (m_is_blank) return found;
-  for (auto row = m_database.prepare("SELECT * FROM races ORDER BY started_at, id"); row.next();) {
+  auto row = m_database.prepare("SELECT * FROM races ORDER BY julianday(started_at), id");
+  while (row.next()) {
     const auto side_from = [&](int column) {
       return compare::side_description{.label = row.text(column),
                                        .sha = row.text(column + 1),

@@ -58,15 +58,17 @@ std::string sparkline(const std::vector<point>& points, std::size_t most_width) 
   return line;
 }
 
-/// Under its sparkline. Of the steps in one column, the last for the worse shows.
+/// Under its sparkline, or after it for a failure that lasts. Of the steps in one column, the last
+/// for the worse shows.
 std::string step_marks(const trend& one, std::size_t most_width) {
   const auto count = one.points.size();
   if (count == 0 || one.steps.empty()) return "";
-  std::vector<std::string> columns(std::min(most_width, count), " ");
+  const auto width = std::min(most_width, count);
+  std::vector<std::string> columns(width + 1, " ");
   for (const auto& found : one.steps) {
     const auto after = std::ranges::lower_bound(one.points, found.revision, {}, &point::revision);
-    const auto at = std::min<std::size_t>(after - one.points.begin(), count - 1);
-    auto& mark = columns[((at + 1) * columns.size() - 1) / count];
+    const auto at = static_cast<std::size_t>(after - one.points.begin());
+    auto& mark = columns[at == count ? width : ((at + 1) * width - 1) / count];
     if (found.status != compare::status::faster) mark = found.delta ? "+" : "!";
     if (mark == " ") mark = "-";
   }

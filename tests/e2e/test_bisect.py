@@ -223,10 +223,18 @@ def test_an_end_that_does_not_build_or_a_spent_budget_cannot_finish():
     shas = history(BROKEN, 1000, 1100)
     result = run(PHOTOFINISH, "bisect", shas[0], shas[2])
     assert result.returncode == 3
-    assert "the build failed on base" in result.stderr
+    assert "GOOD as the base and BAD as the target, the build failed on base" in result.stderr
     code, report = bisect(shas[1], shas[2], "--budget", "0.0001")
     assert (code, report["verdict"]) == (3, "unresolved")
     assert "--budget" in report["reason"]
+
+
+def test_a_state_that_fails_on_bad_alone_is_a_regression_with_nothing_to_follow():
+    shas = history(1000, "(abort(), 0)")
+    code, report = bisect(*shas, "-b", "copy")
+    assert (code, report["verdict"], report["steps"]) == (1, "regression", [])
+    assert "crashed" in report["reason"]
+    assert "git bisect run" in report["notes"][-1]
 
 
 def test_bad_requests_are_refused_before_any_build():

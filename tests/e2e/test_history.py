@@ -257,6 +257,16 @@ def test_the_terminal_marks_steps_under_the_trend_and_keeps_long_names_whole():
     lines = history().stdout.splitlines()
     assert f"suite / {long_name} n=1" in lines
     assert max(map(len, lines)) <= 80
+    failure = {"status": "failed", "failed": {"target": True}, "delta": None, "interval": None}
+    add_race(D, "e" * 40, state(long_name, 1, 1) | failure | {"target": None})
+    assert "\n▁██▁  GPU time, 3 steps\n + -!\n" in history("-b", long_name).stdout
+
+
+@pytest.mark.usefixtures("file")
+def test_the_later_race_of_a_pair_counts_whatever_its_time_zone():
+    add_race(A, B, state("copy", 1, 1.05), started_at="2030-01-01T09:00:00Z")
+    add_race(A, B, state("copy", 1, 1.2), started_at="2030-01-01T12:00:00+05:30")
+    assert steps() == [(B, 5.0)]
 
 
 @pytest.mark.usefixtures("file")
@@ -284,13 +294,14 @@ def test_filters_pick_states_and_names_stay_text():
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 @pytest.mark.usefixtures("file")
 def test_the_page_shows_steps_and_finds_states(tmp_path):
-    hostile = "</script><img src=x>"
-    add_race(A, B, *many_states(30), state(hostile, 1, 2))
+    hostile = "</script><img src=x>" + "long" * 50
+    add_race(A, B, *many_states(30), state(hostile + "\u202e", 1, 2))
     add_race(A, B, *many_states(2), hardware={"gpu": GPU | {"name": "GPU B"}})
     history("-o", "page.html")
     with chromium(tmp_path / "profile") as browser:
         browser.open(Path("page.html"))
-        assert browser.text("#name") == f"suite / {hostile} n=1"
+        assert browser.text("#name").split() == f"suite / {hostile} n=1".split()
+        assert browser.one("#row-0 svg", "node.clientWidth") == 180
         assert browser.texts("#steps li") == ["+100.0% slower at bbbbbbbbbb, since aaaaaaaaaa"]
         assert len(browser.texts("#plot .step")) == 1
         browser.click("#next")

@@ -150,7 +150,7 @@ class Runner:
         )
         (self.server / "artifacts.json").write_text(json.dumps({"artifacts": self.artifacts}))
 
-    def night(self, microseconds):
+    def night(self, milliseconds):
         """The steps that failed, and the number of issues so far."""
         temporary = self.server / f"runner {len(self.artifacts)}"
         temporary.mkdir()
@@ -162,7 +162,7 @@ class Runner:
             "GITHUB_ENV": temporary / "env",
             "GITHUB_STEP_SUMMARY": temporary / "summary",
             "GITHUB_REF_NAME": "main",
-            "GITHUB_SHA": commit_taking(microseconds),
+            "GITHUB_SHA": commit_taking(milliseconds),
         }
         workflow = yaml.safe_load((ROOT / ".github/workflows/nightly.yml").read_text())
         failed = []

@@ -15,9 +15,11 @@ const seriesName = (one) => [
   one.cuda_version && ` (CUDA ${one.cuda_version})`,
   one.toolkit && `, toolkit ${one.toolkit}`].filter(Boolean).join('');
 
+/** Without the marks that would reverse the text after them. */
 const stateName = ({suite, benchmark, axes}) => [
   suite === benchmark ? benchmark : `${suite} / ${benchmark}`,
-  ...Object.entries(axes).map(([name, value]) => `${name}=${formatAxisValue(value)}`)].join(' ');
+  ...Object.entries(axes).map(([name, value]) => `${name}=${formatAxisValue(value)}`),
+].join(' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ');
 
 const stepPhrase = (step) => [
   html('strong', {class: `toned ${toneOf(step)}`},
