@@ -99,14 +99,17 @@ def time_page(page: Path, profile: Path) -> bool:
         def painted(action: Callable[[], object]) -> float:
             return seconds(action) + seconds(browser.wait_for_paint)
 
-        opening = painted(lambda: browser.open(page))
+        wall = painted(lambda: browser.open(page))
+        browser.call("Performance.enable")
+        renderer = browser.call("Performance.getMetrics")["metrics"]
+        opening = Cost(wall, next(one["value"] for one in renderer if one["name"] == "ProcessTime"))
         slowest = max(
             painted(lambda: browser.click("#next")),
             painted(lambda: browser.fill("#search", "kernel_77")),
             painted(lambda: browser.click("#row-3")),
         )
         works = "kernel_77" in browser.text("#name") and not browser.errors
-    met = report("The page opens", f"{opening:.2f} s", "under 5 s", opening < 5 and works)
+    met = report("The page opens", str(opening), "under 5 s", opening.wall < 5 and works)
     return report("Paging, filtering, choosing", f"{slowest:.2f} s", "under 1 s", slowest < 1) & met
 
 
