@@ -164,6 +164,7 @@ std::string table_lines(table rows, const std::vector<tone>& tones, const termin
   for (const auto width : rows.column_widths() | std::views::drop(1)) others += width + 2;
   const auto room = std::max(screen.columns, others + narrowest_name) - others;
   std::vector<std::string> long_names;
+  long_names.reserve(rows.rows.size());
   for (auto& row : rows.rows) {
     long_names.push_back(display_width(row[0]) > room ? std::exchange(row[0], "") + "\n" : "");
   }
