@@ -42,7 +42,7 @@ def change():
 
 
 def query(path, sql):
-    with closing(sqlite3.connect(path)) as database:
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
         return database.execute(sql).fetchall()
 
 
@@ -117,6 +117,14 @@ def test_a_newer_or_foreign_file_is_refused_and_left_alone(file, change, complai
     assert complaint in history(code=2).stderr
     assert complaint in history("--import", saved_race(B, C, state("copy", 2, 2)), code=2).stderr
     assert file.read_bytes() == before
+
+
+def test_a_damaged_file_is_named_as_that(file):
+    add_race(A, B, *many_states(200))
+    query(file, "DELETE FROM races")
+    assert "is damaged" in history(code=2).stderr
+    file.write_bytes(file.read_bytes()[:10_000])
+    assert f"{file}: database disk image is malformed" in history(code=2).stderr
 
 
 def test_a_file_of_version_1_stays_usable(file):
@@ -212,6 +220,56 @@ def test_commits_are_in_gits_order_and_a_branch_is_no_step_of_another(main_commi
 
 
 @pytest.mark.usefixtures("file")
+def test_a_change_is_the_targets_even_if_base_is_newer_on_another_branch(main_commit, monkeypatch):
+    target = commit({"x": "1"})
+    git("switch", "--quiet", "main")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2099-01-01T00:00:00Z")
+    _, base = commit(), commit()
+    add_race(main_commit, base, state("copy", 1, 1))
+    add_race(base, target, state("copy", 1, 0.8))
+    assert (steps(), alerts()) == ([(target, -20.0)], [])
+
+
+@pytest.mark.usefixtures("file")
+def test_a_resumed_race_brings_the_verdicts_that_it_lacked():
+    start = {"started_at": "2030-01-01T00:00:00Z"}
+    stopped = saved_race(A, B, state("copy", 1, 1.04, status="unresolved"), **start)
+    history("--import", stopped)
+    assert steps() == []
+    history("--import", saved_race(A, B, state("copy", 1, 1.05), **start), stopped)
+    assert steps() == [(B, 5.0)]
+
+
+@pytest.mark.usefixtures("file")
+def test_a_race_that_was_spread_over_unlike_gpus_joins_each_ones_series():
+    race = saved_race(A, B, state("copy", 1, 1), state("fill", 1, 1, gpu=GPU | {"name": "GPU B"}))
+    assert "Imported 1 race" in history("--import", race).stderr
+    names = {one["gpu"]: [s["benchmark"] for s in one["states"]] for one in trends()["series"]}
+    assert names == {"GPU A": ["copy"], "GPU B": ["fill"]}
+
+
+@pytest.mark.usefixtures("file")
+def test_the_terminal_marks_steps_under_the_trend_and_keeps_long_names_whole():
+    long_name = "join_" + "very_" * 10 + "long"
+    for base, target, times in [(A, B, (1, 2)), (B, C, (2, 2)), (C, D, (2, 1))]:
+        add_race(base, target, state(long_name, *times), *many_states(4))
+    assert "\n▁██▁  GPU time, 2 steps\n + -\n" in history("-b", long_name).stdout
+    lines = history().stdout.splitlines()
+    assert f"suite / {long_name} n=1" in lines
+    assert max(map(len, lines)) <= 80
+    failure = {"status": "failed", "failed": {"target": True}, "delta": None, "interval": None}
+    add_race(D, "e" * 40, state(long_name, 1, 1) | failure | {"target": None})
+    assert "\n▁██▁  GPU time, 3 steps\n + -!\n" in history("-b", long_name).stdout
+
+
+@pytest.mark.usefixtures("file")
+def test_the_later_race_of_a_pair_counts_whatever_its_time_zone():
+    add_race(A, B, state("copy", 1, 1.05), started_at="2030-01-01T09:00:00Z")
+    add_race(A, B, state("copy", 1, 1.2), started_at="2030-01-01T12:00:00+05:30")
+    assert steps() == [(B, 5.0)]
+
+
+@pytest.mark.usefixtures("file")
 def test_each_gpu_driver_and_toolkit_has_a_series():
     add_race(A, B, state("copy", 1, 1))
     add_race(A, B, state("copy", 2, 2), hardware={"gpu": GPU | {"name": "GPU B"}})
@@ -236,13 +294,14 @@ def test_filters_pick_states_and_names_stay_text():
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 @pytest.mark.usefixtures("file")
 def test_the_page_shows_steps_and_finds_states(tmp_path):
-    hostile = "</script><img src=x>"
-    add_race(A, B, *many_states(30), state(hostile, 1, 2))
+    hostile = "</script><img src=x>" + "long" * 50
+    add_race(A, B, *many_states(30), state(hostile + "\u202e", 1, 2))
     add_race(A, B, *many_states(2), hardware={"gpu": GPU | {"name": "GPU B"}})
     history("-o", "page.html")
     with chromium(tmp_path / "profile") as browser:
         browser.open(Path("page.html"))
-        assert browser.text("#name") == f"suite / {hostile} n=1"
+        assert browser.text("#name").split() == f"suite / {hostile} n=1".split()
+        assert browser.one("#row-0 svg", "node.clientWidth") == 180
         assert browser.texts("#steps li") == ["+100.0% slower at bbbbbbbbbb, since aaaaaaaaaa"]
         assert len(browser.texts("#plot .step")) == 1
         browser.click("#next")
