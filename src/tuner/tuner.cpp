@@ -71,7 +71,7 @@ class tuning_run {
 
   tuning run() {
     const auto gpus = gpus_to_share(m_asked);
-    m_workers.emplace(m_asked, decltype(gpus){}, folder() / "workers");
+    hire({});
     const auto machine = m_workers->ask<survey>(survey_order{}, never);
     const double started = now();
     m_deadline = started + m_asked.budget;
@@ -84,7 +84,7 @@ class tuning_run {
       list_cells();
       if (gpus.size() > 1 && !m_grid.survey.times_the_host) {
         progress::say(formatted("Tuning on {} GPUs", gpus.size()));
-        m_workers.emplace(m_asked, gpus, folder() / "workers");
+        hire(gpus);
       }
       progress::step("Measuring base");
       m_baseline =
@@ -104,11 +104,16 @@ class tuning_run {
  private:
   fs::path folder() const { return m_cache.folder() / "tune"; }
 
+  void hire(const std::vector<results::gpu_description>& gpus) {
+    m_workers.reset();
+    m_workers = std::make_unique<crew>(m_asked, gpus, folder() / "workers");
+  }
+
   void build_base() {
     if (!m_recipe.header.empty()) {
       m_header_text = read_file(m_recipe.root / m_recipe.header, most_source_bytes);
     }
-    m_builder.emplace(m_recipe, m_result.sm, m_cache, folder() / "builds");
+    m_builder = std::make_unique<workshop>(m_recipe, m_result.sm, m_cache, folder() / "builds");
     m_tree = m_builder->lay_out(m_header_text, m_deadline);
     progress::step("Building base");
     m_base = m_builder->build_base(m_tree, m_deadline);
@@ -211,14 +216,14 @@ class tuning_run {
   double m_deadline = 0;
 
   std::string m_header_text;
-  std::optional<workshop> m_builder;
+  std::unique_ptr<workshop> m_builder;
   source_tree m_tree;
   built_program m_base;
   std::optional<tune::policy_header> m_header;
   std::optional<tune::user_template> m_form;
   grid m_grid;
   baseline m_baseline;
-  std::optional<crew> m_workers;
+  std::unique_ptr<crew> m_workers;
 };
 }  // namespace
 

@@ -323,18 +323,18 @@ def test_a_real_benchmark_is_built_by_default_and_confirmed_on_sizes_that_are_ma
 @pytest.mark.alone
 def test_a_plain_program_is_timed_whole():
     git("init", "--quiet")
-    source = """// %VALUES% TUNE_MS ms 1,60
+    source = """// %VALUES% TUNE_MS ms 0,30
 // %SEARCH% small
 // %UNSEEN% odd
 #include <unistd.h>
 #if TUNE_BASE
-#define TUNE_MS 15
+#define TUNE_MS 8
 #endif
 int main(int count, char**) { return count == 2 ? usleep(1000 * TUNE_MS) : 1; }
 """
     write({"bench.cpp": source})
     result = tune("--budget", "60s")
-    assert result.winners == {"all": ("confirmed", "ms_1")}, result.errors
+    assert result.winners == {"all": ("confirmed", "ms_0")}, result.errors
     assert [cell["unseen"] for cell in result.report["groups"][0]["winner"]["race"]["cells"]].count(
         True
     ) == 1

@@ -22,7 +22,7 @@ class confirmation {
   std::vector<group_result> run() {
     try {
       while (m_session.asked.confirms && (!open_groups().empty() || m_has_new_bystander)) {
-        m_session.header ? race_header() : race_variant();
+        m_session.header ? race_header(*m_session.header) : race_variant();
       }
     } catch (const suites::out_of_budget&) {
       for (auto& one : m_groups) one.close("the budget ran out before its race; run it again");
@@ -86,8 +86,7 @@ class confirmation {
   }
 
   /// One race for all the open groups, and for those that a new entry might come to serve.
-  void race_header() {
-    auto header = *m_session.header;
+  void race_header(tune::policy_header header) {
     group_list raced;
     for (auto& one : m_groups) {
       if (one.is_confirmed()) {

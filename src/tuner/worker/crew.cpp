@@ -16,7 +16,8 @@ std::string last_words_in(const fs::path& own) {
 }
 }  // namespace
 
-crew::crew(const request& asked, const std::vector<results::gpu_description>& gpus, fs::path folder)
+crew::crew(const request& asked, const std::vector<results::gpu_description>& gpus,
+           const fs::path& folder)
     // A worker of an earlier crew that outlived it must not find our orders.
     : m_mailbox{folder / formatted("{}-{:.3f}", ::getpid(), now())},
       m_size(std::max({asked.slurm_jobs, gpus.size(), std::size_t{1}})),

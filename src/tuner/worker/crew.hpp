@@ -15,7 +15,8 @@ class crew {
  public:
   using ticket = std::string;
 
-  crew(const request& asked, const std::vector<results::gpu_description>& gpus, fs::path folder);
+  crew(const request& asked, const std::vector<results::gpu_description>& gpus,
+       const fs::path& folder);
   crew(const crew&) = delete;
   crew& operator=(const crew&) = delete;
   ~crew();
