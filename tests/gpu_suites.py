@@ -8,7 +8,9 @@ import pytest
 
 from helpers import run
 
-each_sanitizer = pytest.mark.parametrize("tool", ["memcheck", "initcheck", "racecheck", "synccheck"])
+each_sanitizer = pytest.mark.parametrize(
+    "tool", ["memcheck", "initcheck", "racecheck", "synccheck"]
+)
 
 
 def run_suites(program, suites=(), under=()):

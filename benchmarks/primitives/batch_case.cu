@@ -30,7 +30,8 @@ struct random_order {
 
 /// Each number is kept in both widths, the 32-bit ones after the 64-bit ones.
 struct offset_array {
-  explicit offset_array(std::int64_t numbers) : memory(pooled_bytes(numbers * 12)), count(numbers) {}
+  explicit offset_array(std::int64_t numbers)
+      : memory(pooled_bytes(numbers * 12)), count(numbers) {}
 
   template <typename Offset>
   Offset* as() const {
@@ -61,11 +62,11 @@ struct batch {
   }
 
   void draw_sizes() const {
-    for_each_index(count, [of = shape, drawn = sizes.as<std::uint64_t>()] __device__(
-                              std::int64_t index) {
-      const auto above_smallest = scrambled(~index) % (of.largest - of.smallest + 1);
-      drawn[index] = (of.smallest + above_smallest) * of.item_bytes;
-    });
+    for_each_index(count,
+                   [of = shape, drawn = sizes.as<std::uint64_t>()] __device__(std::int64_t index) {
+                     const auto above_smallest = scrambled(~index) % (of.largest - of.smallest + 1);
+                     drawn[index] = (of.smallest + above_smallest) * of.item_bytes;
+                   });
     sizes.fill_narrow();
   }
 
@@ -88,8 +89,13 @@ struct batch {
 
   template <typename Offset>
   batch_case<Offset> view() const {
-    return {from.data(),        to.data(), sources.as<Offset>(), destinations.as<Offset>(),
-            sizes.as<Offset>(), count,     static_cast<int>(shape.item_bytes)};
+    return {from.data(),
+            to.data(),
+            sources.as<Offset>(),
+            destinations.as<Offset>(),
+            sizes.as<Offset>(),
+            count,
+            static_cast<int>(shape.item_bytes)};
   }
 
   /// About one checker for every 16 bytes.
@@ -133,7 +139,8 @@ batch_shape batch_shape_of(const nvbench::state& state) {
   const bool is_one = state.get_int64("largest") == 0;
   const auto largest = is_one ? items - 1 : state.get_int64("largest");
   const auto smallest = largest / 100 * (is_one ? 99 : state.get_int64("smallest"));
-  return {state.get_int64("item_bytes"), items, smallest, largest, state.get_string("placement") == "shuffled"};
+  return {state.get_int64("item_bytes"), items, smallest, largest,
+          state.get_string("placement") == "shuffled"};
 }
 
 template <typename Offset>

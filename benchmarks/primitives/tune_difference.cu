@@ -1,9 +1,9 @@
-// %RANGE% TUNE_THREADS threads 64:1024:64
-// %RANGE% TUNE_PACKS packs 1:8:1
+// %VALUES% TUNE_THREADS threads 64,96,128,192,256,512,1024
+// %RANGE% TUNE_PACKS packs 1:4:1
 // %HEADER% include/photofinish/adjacent_difference/tuning.hpp
 // %INPUTS% include/photofinish benchmarks/primitives
 // %UNSEEN% -a items=[9001,300007,5000011,100000037]
-// %BUILD% nvcc -O2 -std=c++17 -arch=sm_{sm} -Iinclude {defines} {benchmark} -o {executable}
+// %BUILD% nvcc -std=c++17 -arch=sm_{sm} -Iinclude {defines} {benchmark} -o {executable}
 // %BUILD% build/tuning/libphotofinish_primitive_cases.a -L{prefix}/lib -lnvbench_main -lnvbench
 #include "by_axes.cuh"
 

@@ -20,7 +20,8 @@ class batched_test : public primitive_test {
     std::size_t end = 0;
     for (const auto buffer : order) {
       const auto slack = input.size() - sizes[buffer];
-      source_places[buffer] = (up_to(2) == 0 ? up_to(1) * slack : up_to(slack)) / alignment * alignment;
+      source_places[buffer] =
+          (up_to(2) == 0 ? up_to(1) * slack : up_to(slack)) / alignment * alignment;
       places[buffer] = (end / alignment + 1 + up_to(3)) * alignment;
       end = places[buffer] + sizes[buffer];
     }

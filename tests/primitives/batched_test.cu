@@ -56,13 +56,12 @@ TEST_F(BatchedContract, GeneratedRangesDecodeRunLengths) {
   const auto of_runs = upload(values), sizes = upload(lengths), starts = upload(places);
   const device_memory<int> out(expected.size());
   run([&](void* temp, std::size_t& bytes) {
-    return DeviceCopy::Batched(
-        temp, bytes,
-        thrust::make_transform_iterator(thrust::counting_iterator<int>(0),
-                                        run_of_value{of_runs.data()}),
-        thrust::make_transform_iterator(starts.data(),
-                                        place_in{thrust::device_ptr<int>(out.data())}),
-        thrust::device_ptr<int>(sizes.data()), 4, stream());
+    return DeviceCopy::Batched(temp, bytes,
+                               thrust::make_transform_iterator(thrust::counting_iterator<int>(0),
+                                                               run_of_value{of_runs.data()}),
+                               thrust::make_transform_iterator(
+                                   starts.data(), place_in{thrust::device_ptr<int>(out.data())}),
+                               thrust::device_ptr<int>(sizes.data()), 4, stream());
   });
   EXPECT_TRUE(same_items(contents(out), expected));
 }

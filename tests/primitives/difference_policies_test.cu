@@ -15,7 +15,8 @@ class DifferencePolicy : public difference_test {
       for (int draw = 0; draw < 8; ++draw) counts.push_back(of_any_scale(18));
       for (const auto count : counts) {
         const auto shift = 16 + up_to(15);
-        for (const auto& [in, out] : {std::pair<int, int>{0, 16}, {shift, shift}, {up_to(15), shift}}) {
+        for (const auto& [in, out] :
+             {std::pair<int, int>{0, 16}, {shift, shift}, {up_to(15), shift}}) {
           expect_all_forms<DeviceAdjacentDifferenceWith<Entry>, T>(count, in, out);
           if (HasFailure()) return;
         }

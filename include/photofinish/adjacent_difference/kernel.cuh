@@ -1,7 +1,7 @@
 #pragma once
-#include <photofinish/primitives/launch.cuh>
 #include <photofinish/adjacent_difference/pack.cuh>
 #include <photofinish/adjacent_difference/tuning.hpp>
+#include <photofinish/primitives/launch.cuh>
 
 #include <new>
 
@@ -118,13 +118,18 @@ __global__ void __launch_bounds__(shape<Policies, Job>::threads) subtract(Job jo
   const auto packs_end = packs_begin + packs_here * width;
   const tile<Job> own{job, is_first ? 0 : packs_begin, is_last ? job.count : packs_end};
 
+  // A warp's packs are consecutive.
+  const auto own_pack = [&](int at) {
+    return (thread / lanes * packs + at) * lanes + thread % lanes;
+  };
+
   pack<item, width, InputIsAligned> loaded[packs];
   item beside[packs];
   if (packs_here > 0) {
 #pragma unroll
     for (int at = 0; at < packs; ++at) {
       // Reading the last pack again is cheaper than a branch around each load.
-      const auto first = packs_begin + min(thread + at * threads, packs_here - 1) * width;
+      const auto first = packs_begin + min(own_pack(at), packs_here - 1) * width;
       loaded[at].load(job.input, first);
       beside[at] = own.neighbour_of(first + (Job::is_left ? 0 : width - 1));
     }
@@ -147,10 +152,10 @@ __global__ void __launch_bounds__(shape<Policies, Job>::threads) subtract(Job jo
 
 #pragma unroll
   for (int at = 0; at < packs; ++at) {
-    if (thread + at * threads >= packs_here) break;
+    if (own_pack(at) >= packs_here) break;
     item items[width];
     loaded[at].unpack(items);
-    own.write(packs_begin + (thread + at * threads) * width, items, beside[at]);
+    own.write(packs_begin + own_pack(at) * width, items, beside[at]);
   }
   if (has_loose) own.write(loose_index, loose, beside_loose);
 }

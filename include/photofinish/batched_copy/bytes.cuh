@@ -1,6 +1,6 @@
 #pragma once
-#include <photofinish/primitives/iterators.cuh>
 #include <photofinish/batched_copy/warp_copy.cuh>
+#include <photofinish/primitives/iterators.cuh>
 
 /// Copying memory. No access reaches outside a buffer, not even to read.
 namespace photofinish::detail::batched {
@@ -102,29 +102,52 @@ struct byte_batch {
     const bool has_words = __all_sync(all_lanes, bytes == 0 || (at.from | at.to | bytes) % 4 == 0);
     const bool has_body =
         bytes >= max(Shape::short_words * (has_words ? 4 : 1), buffer_parts::least_bytes);
+    if (!__any_sync(all_lanes, has_body)) {
+      copy_end<Shape>(at, static_cast<int>(bytes), has_words, table);
+      return 0;
+    }
+
     const bool is_large = has_body && bytes > Shape::tile_pieces * 16;
     auto parts = has_body ? buffer_parts(at, bytes, is_large ? line_bytes : 16) : buffer_parts();
     if (!has_body) parts.head = static_cast<int>(bytes);
+    copy_parts<Shape>(at, parts, is_large ? 0 : static_cast<int>(parts.pieces), has_words, table);
+    return is_large ? parts.pieces : 0;
+  }
 
-    const int pieces = is_large ? 0 : static_cast<int>(parts.pieces);
+  /// A few buffers at a time, so that what their ends share with their bodies is still in cache.
+  template <typename Shape>
+  __device__ static void copy_parts(const addresses& at, const buffer_parts& parts, int pieces,
+                                    bool has_words, addresses* table) {
     const auto body = at + parts.head;
-    if (__all_sync(all_lanes, pieces == 0 || body.from % 16 == 0)) {
-      copy_runs<Shape::pieces, aligned_run<uint4>>(body, pieces, table);
-    } else {
-      copy_runs<Shape::pieces, shifted_run>(body, pieces, table);
-    }
-
-#pragma unroll 1
-    for (int end = 0; end < 2; ++end) {
-      const auto first = end == 0 ? at : body + parts.pieces * 16;
-      const int length = end == 0 ? parts.head : parts.tail;
-      if (has_words) {
-        copy_runs<Shape::words, aligned_run<unsigned>>(first, length / 4, table);
+    const bool is_aligned = __all_sync(all_lanes, pieces == 0 || body.from % 16 == 0);
+    const int pieces_so_far = sum_up_to_own_lane(pieces);
+    for (int first = 0, done = 0; first < lanes;) {
+      const bool is_now = own_lane() == first ||
+                          (own_lane() > first && pieces_so_far - done <= Shape::group_pieces);
+      first += __popc(__ballot_sync(all_lanes, is_now));
+      done = __shfl_sync(all_lanes, pieces_so_far, first - 1);
+      if (is_aligned) {
+        copy_runs<Shape::pieces, aligned_run<uint4>>(body, is_now ? pieces : 0, table);
       } else {
-        copy_runs<Shape::words, aligned_run<unsigned char>>(first, length, table);
+        copy_runs<Shape::pieces, shifted_run>(body, is_now ? pieces : 0, table);
+      }
+#pragma unroll 1
+      for (int end = 0; end < 2; ++end) {
+        const int bytes = end == 0 ? parts.head : parts.tail;
+        copy_end<Shape>(end == 0 ? at : body + parts.pieces * 16, is_now ? bytes : 0, has_words,
+                        table);
       }
     }
-    return is_large ? parts.pieces : 0;
+  }
+
+  template <typename Shape>
+  __device__ static void copy_end(const addresses& at, int bytes, bool has_words,
+                                  addresses* table) {
+    if (has_words) {
+      copy_runs<Shape::words, aligned_run<unsigned>>(at, bytes / 4, table);
+    } else {
+      copy_runs<Shape::words, aligned_run<unsigned char>>(at, bytes, table);
+    }
   }
 
   template <typename Shape>

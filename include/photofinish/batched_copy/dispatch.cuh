@@ -15,7 +15,8 @@ cudaError_t copy_slice(const Batch& batch, std::int64_t begin, std::int64_t end,
                        const large_list& large, cudaStream_t stream) {
   thread_local kernel_facts facts;
   if (const auto error = refresh(facts, copy_small<Policies, Batch>)) return error;
-  const tuning::batched_copy_policy policy = Policies::choose(facts.compiled_sm, Batch::piece_bytes);
+  const tuning::batched_copy_policy policy =
+      Policies::choose(facts.compiled_sm, Batch::piece_bytes);
   const std::int64_t block_warps = policy.threads / lanes;
   const std::int64_t warps = std::int64_t{facts.multiprocessors} * policy.spread_warps;
   const auto buffers_per_warp = std::min<std::int64_t>(divided_up(end - begin, warps), lanes);

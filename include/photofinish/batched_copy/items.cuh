@@ -1,7 +1,7 @@
 #pragma once
+#include <photofinish/batched_copy/warp_copy.cuh>
 #include <photofinish/primitives/iterators.cuh>
 #include <photofinish/primitives/policy_table.hpp>
-#include <photofinish/batched_copy/warp_copy.cuh>
 
 /// Copying through iterators, an item at a time.
 namespace photofinish::detail::batched {

@@ -11,11 +11,12 @@ struct shape {
   static constexpr int pieces = policy.pieces;
   static constexpr int words = policy.words;
   static constexpr int short_words = policy.short_words;
+  static constexpr int group_pieces = policy.group_pieces;
   static constexpr std::int64_t tile_pieces = policy.tile_pieces;
   static_assert(threads % lanes == 0 && threads > 0 && threads <= 1024,
                 "a policy has whole warps, and up to 1024 threads");
-  static_assert(pieces > 0 && words > 0 && policy.spread_warps > 0 && policy.tile_warps > 0 && short_words <= 1 << 20 &&
-                    tile_pieces >= 64 && tile_pieces <= 1 << 20,
+  static_assert(pieces > 0 && words > 0 && policy.spread_warps > 0 && policy.tile_warps > 0 &&
+                    short_words <= 1 << 20 && tile_pieces >= 64 && tile_pieces <= 1 << 20,
                 "a policy's numbers are positive, and its lengths at most 2^20");
 };
 
@@ -82,7 +83,8 @@ __device__ inline std::int64_t own_warp() {
 
 template <typename Policies, typename Batch>
 __global__ void __launch_bounds__(shape<Policies, Batch>::threads)
-    copy_small(Batch batch, std::int64_t begin, std::int64_t end, int buffers_per_warp, large_list large) {
+    copy_small(Batch batch, std::int64_t begin, std::int64_t end, int buffers_per_warp,
+               large_list large) {
   using own_shape = shape<Policies, Batch>;
   __shared__ typename Batch::table_entry tables[own_shape::threads / lanes][lanes];
   admit_next_kernel();

@@ -21,7 +21,7 @@ constexpr int size_class(std::size_t bytes) {
 /// no other machine code.
 template <typename Policy, std::size_t Count>
 constexpr Policy policy_in(const entry<Policy> (&entries)[Count], int sm, int item_bytes,
- std::size_t fallback = 0) {
+                           std::size_t fallback = 0) {
   for (const auto& one : entries) {
     if (one.sm == sm && one.item_bytes == item_bytes) return one.policy;
   }
