@@ -15,9 +15,11 @@ const seriesName = (one) => [
   one.cuda_version && ` (CUDA ${one.cuda_version})`,
   one.toolkit && `, toolkit ${one.toolkit}`].filter(Boolean).join('');
 
+/** Without the marks that would reverse the text after them. */
 const stateName = ({suite, benchmark, axes}) => [
   suite === benchmark ? benchmark : `${suite} / ${benchmark}`,
-  ...Object.entries(axes).map(([name, value]) => `${name}=${formatAxisValue(value)}`)].join(' ');
+  ...Object.entries(axes).map(([name, value]) => `${name}=${formatAxisValue(value)}`),
+].join(' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ');
 
 const stepPhrase = (step) => [
   html('strong', {class: `toned ${toneOf(step)}`},
@@ -31,15 +33,14 @@ for (const {states} of series) {
 }
 
 const lastMeasured = (one) => extent(one.states.map((state) => state.points.at(-1)?.[0] ?? 0))[1];
-const shown = observable(cheapest(series, (one) => -lastMeasured(one)) ?? {states: []});
+const shown = observable(cheapest(series, (one) => -lastMeasured(one)));
 const chosen = observable(shown.get().states[0]);
 const query = observable('');
 const page = observable(0);
 
 function drawChosen() {
   const state = chosen.get();
-  refill(byId('name'), state?.name ?? 'No race measured these states');
-  if (!state) return;
+  refill(byId('name'), state.name);
   const read = (revision, time) => refill(byId('reading'),
     `${revisionName(revision)}, first raced ${revisions[revision].first_raced_at ?? 'undated'}: `,
     time ? `${formatValue(time, 's')} of ${formatMetric(state.metric)}` : 'not measured');
