@@ -18,6 +18,24 @@ std::size_t offset_of_character(std::string_view text, std::size_t index) {
   return text.size();
 }
 
+/// The bytes of the control character that starts the text, or 0.
+std::size_t control_length(std::string_view text) {
+  // In UTF-8, bytes sort as their characters do.
+  constexpr std::pair<std::string_view, std::string_view> ranges[] = {
+      {{"\0", 1}, "\x1F"},
+      {"\x7F", "\x7F"},
+      {"\xC2\x80", "\xC2\x9F"},           // C1, with a terminal's short escapes
+      {"\xD8\x9C", "\xD8\x9C"},           // U+061C, the Arabic letter mark
+      {"\xE2\x80\x8E", "\xE2\x80\x8F"},   // U+200E and U+200F, marks of direction
+      {"\xE2\x80\xA8", "\xE2\x80\xAE"},   // U+2028 to U+202E: line breaks, embeddings, overrides
+      {"\xE2\x81\xA6", "\xE2\x81\xA9"}};  // U+2066 to U+2069, isolates
+  for (const auto& [first, last] : ranges) {
+    const auto start = text.substr(0, first.size());
+    if (first <= start && start <= last) return start.size();
+  }
+  return 0;
+}
+
 /// Levenshtein's, ignoring case.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
@@ -85,8 +103,12 @@ std::string not_among(std::string_view kind, std::string_view name,
 }
 
 std::string printable(std::string_view text) {
-  std::string clean(text);
-  std::ranges::replace_if(clean, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  std::string clean;
+  while (!text.empty()) {
+    const auto length = text[0] >= ' ' && text[0] <= '~' ? 0 : control_length(text);
+    clean += length > 0 ? ' ' : text[0];
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
   return clean;
 }
 

@@ -22,7 +22,8 @@ std::string counted(std::size_t count, std::string_view noun);
 std::string not_among(std::string_view kind, std::string_view name,
                       const std::vector<std::string>& known);
 
-/// Control characters become spaces, so that users' text cannot drive a terminal or break a line.
+/// Control characters become spaces, so that users' text cannot drive a terminal, break a line or
+/// reverse what follows it.
 std::string printable(std::string_view text);
 
 /// In characters, not bytes.

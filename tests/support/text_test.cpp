@@ -54,6 +54,21 @@ TEST(ShellWords, ReachARealShellUnchanged) {
   EXPECT_EQ(run_and_capture({.arguments = shell_arguments(shell_line(words))}).output, expected);
 }
 
+TEST(Printable, BlanksJustTheCharactersThatControlATerminalOrTheDirectionOfText) {
+  for (unsigned code = 0; code < 0x3000; ++code) {
+    const auto tail = [&](int shift) { return static_cast<char>(0x80 | (code >> shift & 0x3F)); };
+    std::string text{static_cast<char>(code)};
+    if (code >= 0x80) text = {static_cast<char>(0xC0 | code >> 6), tail(0)};
+    if (code >= 0x800) text = {static_cast<char>(0xE0 | code >> 12), tail(6), tail(0)};
+    const auto within = [&](unsigned low, unsigned high) { return low <= code && code <= high; };
+    const bool controls = within(0, 0x1F) || within(0x7F, 0x9F) || code == 0x61C ||
+                          within(0x200E, 0x200F) || within(0x2028, 0x202E) ||
+                          within(0x2066, 0x2069);
+    ASSERT_EQ(printable("a" + text + "b"), "a" + (controls ? " " : text) + "b") << code;
+  }
+  EXPECT_EQ(printable("cut \xE2\x80"), "cut \xE2\x80");
+}
+
 TEST(Markdown, ShowsUsersTextAsText) {
   EXPECT_EQ(markdown_text("<script>a|b*c"), R"(\<script\>a\|b\*c)");
   EXPECT_EQ(markdown_text("row_width _x_"), R"(row_width \_x\_)");
