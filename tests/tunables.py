@@ -29,11 +29,12 @@ BOWL = "1000 + 200 * abs(x - (2 if T == 'I8' else 4)) + 100 * abs(y - 2)"
 BUILD = """
 out=$1; shift
 echo "$*" >> "$TRACE.builds"
+[ ! -e "$TRACE.hook" ] || . "$TRACE.hook"
 case "$*" in *_X=13*) echo "bench.cpp:1: error: unlucky" >&2; exit 1;; esac
 cp tuning.hpp "$out.hpp"
 cat > "$out" <<END
 #!/bin/sh
-exec {program} "\\$(cat "\\$0.hpp")" "$*" "\\$@"
+exec {program} "\\$0.hpp" "$*" "\\$@"
 END
 chmod +x "$out"
 """
@@ -115,6 +116,11 @@ def entries():
 
 def builds():
     return Path("trace.builds").read_text().splitlines()
+
+
+def in_each_build(commands):
+    """They see the defines as their arguments."""
+    Path("trace.hook").write_text(commands)
 
 
 def query(sql, file="trials.sqlite"):
