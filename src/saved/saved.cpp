@@ -3,6 +3,7 @@
 #include "compare/merge.hpp"
 #include "report/report.hpp"
 #include "results/lookup.hpp"
+#include "support/cpu.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 
@@ -48,7 +49,7 @@ void drop_comparisons(std::vector<compare::file_suite>& suites, const compare_re
 /// Each file is known by its path so far. Of several errors, the first file's is thrown.
 void read_all(const std::vector<result_file*>& files, formats::samples samples) {
   // More would gain little, and each holds a whole file in memory.
-  constexpr unsigned most_readers = 4;
+  constexpr std::size_t most_readers = 4;
   std::vector<std::exception_ptr> errors(files.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
@@ -62,8 +63,7 @@ void read_all(const std::vector<result_file*>& files, formats::samples samples) 
     }
   };
   {
-    std::vector<std::jthread> readers(
-        std::clamp(std::thread::hardware_concurrency(), 1U, most_readers));
+    std::vector<std::jthread> readers(std::min(usable_cores(), most_readers));
     for (auto& reader : readers) reader = std::jthread(work);
   }
   for (const auto& error : errors) {

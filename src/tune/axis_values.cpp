@@ -35,9 +35,13 @@ std::string bytes_of(const std::string& type) {
 }
 }  // namespace
 
+std::string_view axis_part(std::string_view placeholder) {
+  return sized_axis(placeholder).value_or(placeholder);
+}
+
 std::optional<std::string> axis_of(std::string_view placeholder,
                                    const std::vector<std::string>& axis_names) {
-  const auto wanted = sized_axis(placeholder).value_or(placeholder);
+  const auto wanted = axis_part(placeholder);
   auto found = std::ranges::find(axis_names, wanted, with_underscores);
   if (found == axis_names.end()) {
     found = std::ranges::find(axis_names, wanted, [](const std::string& name) {

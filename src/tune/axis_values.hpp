@@ -10,6 +10,9 @@ namespace photofinish::tune {
 /// By the axes' names, as the benchmark spells them: {{"T{ct}", "I32"}}.
 using axis_values = std::map<std::string, std::string>;
 
+/// "T" for the placeholders "T" and "sizeof(T)".
+std::string_view axis_part(std::string_view placeholder);
+
 /// The axis that a placeholder reads: `T`, `T{ct}` and `sizeof(T)` all read the axis "T{ct}".
 std::optional<std::string> axis_of(std::string_view placeholder,
                                    const std::vector<std::string>& axis_names);

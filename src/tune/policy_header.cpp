@@ -223,4 +223,22 @@ void policy_header::set(const entry_key& key, const variant& values, std::string
   }
   m_text = edit.text();
 }
+
+std::vector<variant> newest_values(std::string_view header, const space& variants, int sm) try {
+  std::vector<std::string> axis_names;
+  for (const auto& marker : find_markers(lines_of(header, ""))) {
+    for (const auto& name : marker.layout.placeholders) axis_names.emplace_back(axis_part(name));
+  }
+  const entry_table table(header, "", variants, axis_names);
+  const std::size_t at = std::ranges::find(table.key_names, "sm") - table.key_names.begin();
+  std::map<std::int64_t, std::vector<variant>> by_sm;
+  for (const auto& row : table.rows) {
+    const auto& key = row.entry.key;
+    const auto own = at < key.size() ? constant_value(key[at]).value_or(0) : 0;
+    if (own <= sm && row.entry.values) by_sm[own].push_back(*row.entry.values);
+  }
+  return by_sm.empty() ? std::vector<variant>{} : by_sm.rbegin()->second;
+} catch (const bad_input&) {
+  return {};
+}
 }  // namespace photofinish::tune

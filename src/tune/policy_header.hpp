@@ -18,6 +18,8 @@ struct policy_entry {
   entry_key key;
   std::optional<variant> values;  // none if one of them is not a number
   std::string comment;            // on one line, without the slashes
+
+  bool operator==(const policy_entry&) const = default;
 };
 
 /// The entries under the one `%ENTRY%` marker of a tuning header that fits a benchmark.
@@ -59,4 +61,8 @@ class policy_header {
   space m_space;
   std::vector<std::string> m_axis_names;
 };
+
+/// The values of the entries for the newest architecture up to `sm`: a guess at the starting points
+/// while the benchmark's axes are not known. None if the header cannot be read without them.
+std::vector<variant> newest_values(std::string_view header, const space& variants, int sm);
 }  // namespace photofinish::tune

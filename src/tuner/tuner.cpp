@@ -45,7 +45,7 @@ std::vector<results::gpu_description> gpus_to_share(const request& asked) {
   return gpus;
 }
 
-/// One run of the command. What can be wrong with the user's files shows before anything is built.
+/// One run of the command. What can be wrong with the user's files shows before the search.
 class tuning_run {
  public:
   explicit tuning_run(const request& asked)
@@ -80,12 +80,15 @@ class tuning_run {
       throw bad_input("the build needs {sm}, and no GPU tells its architecture. Give --sm");
     }
     try {
+      lay_out_sources();
+      start_first_builds(!machine.gpu.name.empty());
       build_base();
       list_cells();
       if (gpus.size() > 1 && !m_grid.survey.times_the_host) {
         progress::say(formatted("Tuning on {} GPUs", gpus.size()));
         hire(gpus);
       }
+      if (m_grid.survey.times_the_host && m_asked.slurm_jobs == 0) await_first_builds();
       progress::step("Measuring base");
       m_baseline =
           measure_base(*m_workers, program_of(m_base, m_tree), m_grid, m_asked, m_deadline);
@@ -109,12 +112,33 @@ class tuning_run {
     m_workers = std::make_unique<crew>(m_asked, gpus, folder() / "workers");
   }
 
-  void build_base() {
+  void lay_out_sources() {
     if (!m_recipe.header.empty()) {
       m_header_text = read_file(m_recipe.root / m_recipe.header, most_source_bytes);
     }
     m_builder = std::make_unique<workshop>(m_recipe, m_result.sm, m_cache, folder() / "builds");
     m_tree = m_builder->lay_out(m_header_text, m_deadline);
+  }
+
+  /// A search that goes on has better to try than an opening, but must know base to choose it.
+  void start_first_builds(bool has_gpu) {
+    if (m_trials.has_tried(m_builder->digest())) return;
+    const auto& variants = m_result.variants;
+    const auto beside_base = jobs_for(m_asked, has_gpu) - 1;
+    for (auto& values :
+         opening_variants(m_asked, variants, m_header_text, m_result.sm, beside_base)) {
+      m_first_builds.emplace_back(values,
+                                  m_builder->start_variant(m_tree, variants.definitions(values)));
+    }
+  }
+
+  void await_first_builds() {
+    for (auto& [values, build] : m_first_builds) {
+      if (!build.wait_until(m_deadline, build_timeout(m_base))) throw suites::out_of_budget();
+    }
+  }
+
+  void build_base() {
     progress::step("Building base");
     m_base = m_builder->build_base(m_tree, m_deadline);
     if (m_base.failure.empty()) return;
@@ -145,7 +169,7 @@ class tuning_run {
     const auto& listed = m_grid.survey;
     const auto gpu = listed.may_use_gpu ? listed.gpu : results::gpu_description{};
     m_result.study = {.benchmark = m_recipe.benchmark,
-                      .digest = m_builder->digest(),
+                      .digest = study_digest(m_builder->digest(), m_grid.settings()),
                       .gpu = gpu.name,
                       .driver = gpu.driver_version,
                       .cuda = gpu.cuda_version,
@@ -166,12 +190,17 @@ class tuning_run {
             ? std::clamp(seconds_to_confirm(context), 0.1 * m_asked.budget, 0.5 * m_asked.budget)
             : 0;
     scoreboard board(m_grid, m_baseline, m_asked.tolerance);
-    m_result.resumed = search_until(m_deadline - kept_back, context, board, m_trials);
+    m_result.resumed =
+        search_until(m_deadline - kept_back, context, board, m_trials, std::move(m_first_builds));
     for (const auto& [values, record] : board.records()) {
       if (!record.failure && !record.has_every_cell) continue;
       ++m_result.tried;
       ++m_result.outcomes[record.outcome_in(nullptr)];
       if (record.failure) m_result.failures.push_back({values, *record.failure});
+    }
+    if (m_result.tried == 0) {
+      throw cannot_finish(formatted("the search ended before a variant was measured; raise {}",
+                                    m_asked.most_variants == 0U ? "--max-variants" : "--budget"));
     }
     if (!m_asked.record_file.empty()) {
       write_records(m_asked.record_file, m_result.variants, m_grid, board);
@@ -189,16 +218,14 @@ class tuning_run {
     for (auto& one : m_result.groups) {
       if (m_form) one.filled_template = filled_in(*m_form, one, m_result.sm);
     }
-    if (m_result.tried == 0) {
-      m_result.unfinished = "the search ended before a variant was measured; raise --budget";
-    } else if (const auto failed = m_result.count(group_status::failed); failed > 0) {
+    if (const auto failed = m_result.count(group_status::failed); failed > 0) {
       m_result.unfinished = "no variant works in " + counted(failed, "group");
     } else if (m_asked.confirms && m_result.count(group_status::unconfirmed) > 0) {
       m_result.unfinished = "a winner's race did not finish";
     }
     if (!m_header || !m_asked.writes || m_result.count(group_status::confirmed) == 0) return;
     try {
-      write_header(m_result, m_recipe.root / m_recipe.header, m_grid.axis_names);
+      write_header(m_result, *m_header, m_recipe.root / m_recipe.header, m_grid.axis_names);
       m_result.is_written = true;
     } catch (const std::exception& error) {
       m_result.unfinished = formatted("the header was not written: {}", error.what());
@@ -218,6 +245,7 @@ class tuning_run {
   std::string m_header_text;
   std::unique_ptr<workshop> m_builder;
   source_tree m_tree;
+  first_builds m_first_builds;
   built_program m_base;
   std::optional<tune::policy_header> m_header;
   std::optional<tune::user_template> m_form;

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import signal
 from pathlib import Path
@@ -10,7 +11,18 @@ import pytest
 
 from helpers import BUILD, PHOTOFINISH, git, is_running, needs_harness, run, wait_until, write
 from spreading import events, gate, held
-from tunables import BOWL, HEADER, best_of_bowl, builds, entries, project, query, tune, tuning
+from tunables import (
+    BOWL,
+    HEADER,
+    best_of_bowl,
+    builds,
+    entries,
+    in_each_build,
+    project,
+    query,
+    tune,
+    tuning,
+)
 
 I8, I32 = "sm=0 sizeof(T)=1", "sm=0 sizeof(T)=4"
 ONE_TYPE = ["-a", "T=I32"]
@@ -49,6 +61,7 @@ def test_winners_are_confirmed_and_written_and_a_second_run_builds_no_variant_ag
     assert Path("tuning.hpp").read_text() == written
 
 
+@pytest.mark.alone
 def test_variants_that_fail_are_recorded_and_never_win():
     failures = "{3: 'crash', 4: 'hang', 5: 'wrong', 6: 'differ', 7: 'skip'}.get(x, 10)"
     project(
@@ -121,6 +134,66 @@ def test_a_runner_up_takes_the_place_of_a_refused_winner_and_of_the_old_entry():
     assert group["before"] == {"x": 1, "y": 1}
     assert entries() == ["{0, 0, 1, 1},", "{0, 4, 2, 1},", "{120, 4, 1, 1},"]
     assert "old remark" not in Path("tuning.hpp").read_text()
+
+
+@pytest.mark.parametrize(
+    ("x", "at_unseen", "status"),
+    [(2, 1000, "confirmed"), (2, 1012, "kept"), (1, 1012, "confirmed")],
+)
+def test_a_new_entry_is_no_slower_on_average_or_has_the_fallbacks_values(x, at_unseen, status):
+    times = f"{at_unseen} if N == 777 and is_new else 1000"
+    select = """
+def select(rows, size):
+    global is_new
+    is_new = len(rows) > 2
+    return rows[is_new]
+"""
+    project(times, f"{x}:{x}:1", "1:1:1", select=select)
+    result = tune(*ONE_TYPE)
+    assert (result.code, result.winners) == (0, {I32: (status, f"x_{x}.y_1")}), result.errors
+    mean = result.report["groups"][0]["winner"]["race"]["mean"]
+    assert mean == pytest.approx((1000 / at_unseen) ** (1 / 3), rel=1e-4)
+    assert (f"{{0, 4, {x}, 1}}," in entries()) == (status == "confirmed")
+
+
+@pytest.mark.parametrize(
+    ("edit", "code", "added"),
+    [("{0, 8, 3, 1},", 0, ["{0, 4, 4, 2},"]), ("{0, 4, 3, 1},", 3, [])],
+    ids=["another entry", "the winner's entry"],
+)
+def test_an_edit_to_the_header_during_the_search_is_not_lost(edit, code, added):
+    project(x="4:4:1", y="2:2:1")
+    closed = gate("4")
+    with tuning(*ONE_TYPE) as (_, finished):
+        held()
+        write({"tuning.hpp": HEADER.replace("  // Tuned", f"  {edit}\n  // Tuned")})
+        closed.unlink()
+        result = finished()
+    assert (result.code, result.report["written"]) == (code, code == 0), result.errors
+    assert entries() == ["{0, 0, 1, 1},", *added, edit, "{120, 4, 1, 1},"]
+    assert "edited meanwhile" in (result.report["unfinished"] or result.report["notes"][0])
+
+
+def test_the_first_variants_build_beside_base_but_not_beside_what_the_cpu_times():
+    project()
+    in_each_build(
+        'until [ "$(wc -l < "$TRACE.builds")" -ge 3 ]; do sleep 0.02; done\n'
+        '[ "$1" = -DTUNE_BASE=1 ] || sleep 0.5\n'
+        '[ ! -e "$TRACE" ] || exit 1'
+    )
+    result = tune(
+        *ONE_TYPE, "--search-only", "--jobs", "3", "--max-variants", "2", "--budget", "1m"
+    )
+    assert (result.search["tried"], result.search["failures"]) == (2, []), result.errors
+    assert (len(builds()), builds().count("-DTUNE_X=1 -DTUNE_Y=1")) == (3, 1)
+
+
+def test_on_one_core_there_is_one_build_at_a_time():
+    project(x="1:2:1", y="1:1:1")
+    in_each_build('mkdir "$TRACE.lock" && sleep 0.1 && rmdir "$TRACE.lock" || exit 1')
+    core = str(min(os.sched_getaffinity(0)))
+    result = run("taskset", "-c", core, PHOTOFINISH, "tune", "bench.cpp", "--search-only")
+    assert (result.returncode, "build_failed" in result.stdout) == (0, False), result.stderr
 
 
 def test_an_entry_that_base_does_not_read_is_not_written():
@@ -203,6 +276,15 @@ def test_a_change_to_the_sources_or_to_the_headers_code_starts_afresh():
         assert tune(*ONE_TYPE, "--search-only").search["resumed"] == resumed
 
 
+def test_a_plain_programs_trials_hold_only_for_the_same_arguments():
+    git("init", "--quiet")
+    comments = "// %VALUES% X x 1\n// %BUILD% cp /bin/true {executable} # {defines}\n"
+    write({"bench.cpp": comments})
+    sizes = ["small", "large", "small"]
+    resumed = [tune("--search-only", "--search", size).search["resumed"] for size in sizes]
+    assert resumed == [0, 0, 1]
+
+
 @pytest.mark.alone
 def test_a_budget_ends_the_search_of_a_vast_space():
     project(x="20:5000:1", y="1:5000:1")
@@ -243,13 +325,12 @@ def test_comments_read_alike_as_windows_saves_them_and_preparing_is_done_once():
         (["-o", "report.html"], 2, ".md or .json"),
     ],
 )
-def test_mistakes_are_named_before_any_variant_is_built(flags, code, message, monkeypatch):
+def test_mistakes_are_named_before_any_variant_is_run(flags, code, message, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     project()
-    Path("trace.builds").touch()
     result = tune(*flags)
     assert (result.code, message in result.errors) == (code, True), result.errors
-    assert set(builds()) <= {"-DTUNE_BASE=1"}
+    assert all("TUNE_BASE" in seen["knobs"] for seen in events())
     assert Path("tuning.hpp").read_text() == HEADER
 
 
@@ -257,6 +338,11 @@ def test_a_broken_base_or_no_working_variant_or_later_trials_end_it():
     project(f"'wrong' if x == 1 else {BOWL}")
     result = tune()
     assert (result.code, "base fails at op T=I8" in result.errors) == (3, True), result.errors
+
+    project()
+    result = tune("--max-variants", "0")
+    assert (result.code, result.report) == (3, {})
+    assert "before a variant was measured; raise --max-variants" in result.errors
 
     project(x="13:13:1")
     result = tune(*ONE_TYPE, "--trials", "trials.sqlite")

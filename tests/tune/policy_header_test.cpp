@@ -87,6 +87,16 @@ TEST(policy_header, keeps_any_comment_a_comment) {
             table_of("    // a #error b\\.\n    {90, 4, {512, 3}},\n"));
 }
 
+TEST(policy_header, offers_the_newest_values_before_the_axes_are_known) {
+  const auto knobs = read_space("// %RANGE% X x 1:9:1", "b.cu");
+  const std::string text =
+      "// %ENTRY% {@sm@, @sizeof(T)@, @x@},\n{75, 0, 1},\n{90, 1, 2},\n{90, 4, 3},\n{120, 4, 4},";
+  EXPECT_EQ(newest_values(text, knobs, 100), (std::vector<variant>{{2}, {3}}));
+  EXPECT_EQ(newest_values(text, knobs, 80), std::vector<variant>{{1}});
+  EXPECT_TRUE(newest_values(text, knobs, 70).empty());
+  EXPECT_TRUE(newest_values("int no_layout;", knobs, 90).empty());
+}
+
 TEST(policy_header, names_the_line_and_the_cause_of_a_mistake) {
   const std::map<std::string, std::string> causes{
       {"int a;", " has no comment that shows the layout"},

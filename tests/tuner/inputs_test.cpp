@@ -20,6 +20,11 @@ TEST(Overridden, ReplacesBenchmarksTogetherAndOtherWordsTogether) {
   EXPECT_EQ(overridden({"small", "fast"}, {"odd"}), strings{"odd"});
 }
 
+TEST(BeyondSelection, LeavesOutWhatOnlyChoosesCells) {
+  EXPECT_EQ(beyond_selection({"-a", "N=1", "--cold", "-b", "copy", "--benchmark_filter=4", "big"}),
+            (strings{"--cold", "big"}));
+}
+
 TEST(SizesAmong, AreNewAndOddAndNeedNoMoreMemory) {
   std::mt19937_64 random(1);
   for (int trial = 0; trial < 1000; ++trial) {

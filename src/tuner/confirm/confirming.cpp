@@ -127,8 +127,7 @@ class confirmation {
     const auto values = raced.front()->next()->values;
     std::erase_if(raced, [&](const auto* one) { return one->next()->values != values; });
     const auto target =
-        m_session.builder
-            .start_variant(m_session.tree, m_session.variants.definitions(values), never)
+        m_session.builder.start_variant(m_session.tree, m_session.variants.definitions(values))
             .wait_until(m_deadline);
     if (!target) throw suites::out_of_budget();
     auto found = race(*target, m_session.tree, raced, static_cast<double>(raced.size()) / open);

@@ -17,11 +17,13 @@ nominees::nominees(const session& context, const scoreboard& board, const group&
   const auto entry = context.header ? context.header->find(one.key) : std::nullopt;
   m_lacks_entry = m_has_header && !entry;
   if (entry) m_result.before = entry->values;
+  if (m_lacks_entry) m_fallback = context.header->starting_point(one.key);
 
   auto ranked = board.ranking(one);
   if (ranked.empty()) return;
-  const double least_mean = m_lacks_entry ? 1 - most_mean_loss : 1 + least_gain;
+  const double least_mean = m_lacks_entry ? 1 : 1 + least_gain;
   const auto is_gain = [&](const standing& it) {
+    if (it.values == m_fallback) return it.mean >= 1 - most_mean_loss;
     return it.mean >= least_mean && it.values != m_result.before;
   };
   const auto is_safe_gain = [&](const standing& it) {
@@ -74,6 +76,12 @@ void nominees::take(const verdict& raced) {
       } else {
         judged.cause = "the race found no gain";
       }
+  }
+  // The fallback's own values can only seem slower.
+  if (judged.status == group_status::confirmed && judged.mean_speedup() < 1 &&
+      judged.searched.values != m_fallback) {
+    judged.status = group_status::kept;
+    judged.cause = "the race found no gain";
   }
   if (judged.status != group_status::refused) m_waiting.clear();
   auto& all = m_result.candidates;

@@ -30,6 +30,7 @@ class nominees {
   const group* m_group;
   bool m_has_header;
   bool m_lacks_entry;
+  std::optional<variant> m_fallback;  // the values that it has for want of an entry
   std::deque<standing> m_waiting;
   group_result m_result;
 };

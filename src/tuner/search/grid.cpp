@@ -36,6 +36,10 @@ group group_of(const listed_cell& cell, const strings& group_axes,
 }
 }  // namespace
 
+strings grid::settings() const {
+  return survey.kind == suites::program_kind::plain ? searched : beyond_selection(searched);
+}
+
 std::vector<strings> grid::selections_for(const std::vector<const group*>& wanted) const {
   strings narrowing;
   const bool has_one_benchmark = std::ranges::all_of(

@@ -24,6 +24,9 @@ struct grid {
   strings group_axes;
   std::vector<group> groups;
 
+  /// The search's arguments that the cells' keys do not tell of.
+  strings settings() const;
+
   /// The arguments for the searched cells and then the unseen, narrowed to these groups if that
   /// can be said.
   std::vector<strings> selections_for(const std::vector<const group*>& wanted) const;

@@ -1,27 +1,14 @@
 #include "tuner/search/runner.hpp"
 
 #include <algorithm>
-#include <thread>
 
 namespace photofinish::tuner {
-namespace {
-// One for the program that is being timed, and one for those that are starting.
-constexpr std::size_t cores_kept_for_looks = 2;
-
-std::size_t usual_jobs(bool builds_beside_looks) {
-  const std::size_t cores = std::thread::hardware_concurrency();
-  const auto kept = builds_beside_looks ? cores_kept_for_looks : 0;
-  return cores > kept ? cores - kept : 1;
-}
-}  // namespace
-
 runner::runner(const session& context, scoreboard& board, trials& store)
     : m_session(&context),
       m_board(&board),
       m_store(&store),
       m_builds_beside_looks(context.asked.slurm_jobs > 0 || !context.states.survey.times_the_host),
-      m_jobs(context.asked.jobs.value_or(
-          usual_jobs(m_builds_beside_looks && context.asked.slurm_jobs == 0))) {}
+      m_jobs(jobs_for(context.asked, m_builds_beside_looks)) {}
 
 bool runner::has_room() const {
   if (m_building.size() >= m_jobs) return false;
@@ -32,9 +19,12 @@ bool runner::has_room() const {
 }
 
 void runner::begin(trial_plan plan) {
-  const double timeout = std::max(60.0, 20 * m_session->base.seconds);
-  auto build = m_session->builder.start_variant(
-      m_session->tree, m_session->variants.definitions(plan.values), timeout);
+  auto build = m_session->builder.start_variant(m_session->tree,
+                                                m_session->variants.definitions(plan.values));
+  begin(std::move(plan), std::move(build));
+}
+
+void runner::begin(trial_plan plan, running_build build) {
   m_building.emplace_back(std::move(plan), std::move(build));
 }
 
@@ -72,7 +62,7 @@ void runner::record(const trial_plan& plan, const look& seen) {
 void runner::collect_builds(std::vector<variant>& ended) {
   m_building.remove_if([&](auto& building) {
     auto& [plan, build] = building;
-    const auto program = build.wait_until(0);
+    const auto program = build.wait_until(0, build_timeout(m_session->base));
     if (!program) return false;
     if (program->failure.empty()) {
       m_built.push_back({plan, *program});

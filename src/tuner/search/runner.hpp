@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tuner/search/first_builds.hpp"
 #include "tuner/search/scoreboard.hpp"
 #include "tuner/search/trials.hpp"
 #include "tuner/session.hpp"
@@ -24,6 +25,7 @@ class runner {
   bool is_idle() const { return m_building.empty() && m_built.empty() && m_sent.empty(); }
 
   void begin(trial_plan plan);
+  void begin(trial_plan plan, running_build build);
   /// Moves everything on, and returns the variants that have ended. It may pause briefly.
   std::vector<variant> attend();
   /// Gives up all but what a worker has begun.

@@ -45,6 +45,14 @@ class searcher {
     return m_begun;
   }
 
+  void take_over(first_builds begun) {
+    for (auto& [values, build] : begun) {
+      m_search->reserve(values);
+      m_runner.begin({.values = values, .groups = m_groups}, std::move(build));
+      ++m_begun;
+    }
+  }
+
   double seconds_for_finals() const {
     if (m_is_exhaustive) return 0;
     const auto looks = m_groups.size() * finalists() * looks_at_a_finalist;
@@ -140,13 +148,14 @@ class searcher {
 };
 }  // namespace
 
-std::size_t search_until(double deadline, const session& context, scoreboard& board,
-                         trials& store) {
+std::size_t search_until(double deadline, const session& context, scoreboard& board, trials& store,
+                         first_builds begun) {
   if (context.asked.retries_failures) store.forget_failures();
   for (const auto& [values, seen] : store.earlier(context.variants)) board.add(values, seen, false);
   searcher seeker(context, board, store);
   const auto resumed = seeker.resume();
   if (resumed > 0) progress::say("Going on from " + counted(resumed, "variant"));
+  seeker.take_over(std::move(begun));
   const double finals = std::min(seeker.seconds_for_finals(),
                                  most_share_for_finals * std::max(0.0, deadline - now()));
   seeker.explore(deadline - finals);

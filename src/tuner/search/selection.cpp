@@ -9,12 +9,13 @@
 namespace photofinish::tuner {
 namespace {
 bool is_axis_flag(const std::string& word) { return word == "-a" || word == "--axis"; }
+bool is_benchmark_flag(const std::string& word) { return word == "-b" || word == "--benchmark"; }
 
 /// As NVBench reads them: what comes before the first `-b` holds for every benchmark.
 struct argument_parts {
   explicit argument_parts(const strings& words) {
     for (std::size_t at = 0; at < words.size(); ++at) {
-      if (!scoped.empty() || words[at] == "-b" || words[at] == "--benchmark") {
+      if (!scoped.empty() || is_benchmark_flag(words[at])) {
         scoped.push_back(words[at]);
       } else if (is_axis_flag(words[at]) && at + 1 < words.size()) {
         axes.insert(axes.end(), {"-a", words[++at]});
@@ -55,6 +56,18 @@ strings overridden(const strings& arguments, const strings& changes) {
     words.insert(words.end(), part.begin(), part.end());
   }
   return words;
+}
+
+strings beyond_selection(const strings& arguments) {
+  strings kept;
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    if (is_axis_flag(arguments[at]) || is_benchmark_flag(arguments[at])) {
+      ++at;
+    } else if (!arguments[at].starts_with("--benchmark_filter=")) {
+      kept.push_back(arguments[at]);
+    }
+  }
+  return kept;
 }
 
 std::vector<std::int64_t> sizes_among(std::vector<std::int64_t> seen) {

@@ -1,6 +1,7 @@
 #include "tuner/search/trials.hpp"
 
 #include "store/database.hpp"
+#include "support/digest.hpp"
 #include "support/text.hpp"
 
 namespace photofinish::tuner {
@@ -30,6 +31,12 @@ outcome outcome_named(const std::string& text) {
   return outcome::skipped;
 }
 }  // namespace
+
+std::string study_digest(const std::string& of_builds, const std::vector<std::string>& settings) {
+  digest all;
+  for (const auto& word : settings) all.add(word);
+  return settings.empty() ? of_builds : of_builds + all.text();
+}
 
 fs::path trials::usual_file() {
   fs::path data = environment_variable("XDG_DATA_HOME");
@@ -62,6 +69,13 @@ trials::trials(const fs::path& file) {
 }
 
 trials::~trials() = default;
+
+bool trials::has_tried(const std::string& digest_of_builds) {
+  auto found = m_database->prepare(
+      "SELECT 1 FROM studies JOIN trials ON study = studies.id "
+      "WHERE instr(digest, ?) = 1 AND variant != 'base'");
+  return found.with(digest_of_builds).next();
+}
 
 void trials::open(const study& subject) {
   const auto& [benchmark, digest, gpu, driver, cuda, toolkit, cpu] = subject;

@@ -21,6 +21,9 @@ struct study {
   std::string cpu;  // empty if all is timed on the GPU
 };
 
+/// It starts with the digest of the builds.
+std::string study_digest(const std::string& of_builds, const std::vector<std::string>& settings);
+
 /// One study's trials in a SQLite file, which docs/formats.md describes.
 class trials {
  public:
@@ -32,6 +35,9 @@ class trials {
   trials(const trials&) = delete;
   trials& operator=(const trials&) = delete;
   ~trials();
+
+  /// Whether any study of these builds has tried a variant, on whatever machine.
+  bool has_tried(const std::string& digest_of_builds);
 
   /// The calls below are about this study.
   void open(const study& subject);

@@ -52,16 +52,16 @@ std::string complaint_in(const fs::path& log, const fs::path& source) {
 }
 }  // namespace
 
-std::optional<built_program> running_build::wait_until(double deadline) {
+std::optional<built_program> running_build::wait_until(double deadline, double timeout) {
   if (!m_child) return m_program;
-  const double give_up = m_started + m_timeout;
+  const double give_up = m_started + timeout;
   const auto status = m_child->wait_until(std::min(deadline, give_up));
   if (!status && now() < give_up) return std::nullopt;
   m_child.reset();
   const auto& folder = *m_program.folder;
-  m_program.seconds = status ? status->seconds : m_timeout;
+  m_program.seconds = status ? status->seconds : timeout;
   if (!status) {
-    m_program.failure = "the build was stopped after " + format_duration(m_timeout);
+    m_program.failure = "the build was stopped after " + format_duration(timeout);
   } else if (!status->succeeded()) {
     m_program.failure =
         "the build " + status->describe() +
@@ -173,11 +173,7 @@ built_program workshop::build_base(const source_tree& tree, double deadline) {
   return *program;
 }
 
-running_build workshop::start_variant(const source_tree& tree, const strings& defines,
-                                      double timeout) {
-  auto build =
-      start(tree, digest_of({m_digest, m_tools.files_digest, join(defines, " ")}), defines);
-  build.m_timeout = timeout;
-  return build;
+running_build workshop::start_variant(const source_tree& tree, const strings& defines) {
+  return start(tree, digest_of({m_digest, m_tools.files_digest, join(defines, " ")}), defines);
 }
 }  // namespace photofinish::tuner

@@ -27,8 +27,8 @@ struct built_program {
 /// A build that ends with this object, unless it has finished.
 class running_build {
  public:
-  /// Nothing if it is still running at the deadline.
-  std::optional<built_program> wait_until(double deadline);
+  /// Nothing if it is still running at the deadline. It fails once it is `timeout` seconds old.
+  std::optional<built_program> wait_until(double deadline, double timeout = never);
 
  private:
   friend class workshop;
@@ -38,7 +38,6 @@ class running_build {
   shelf* m_shelf = nullptr;
   std::string m_tree;
   double m_started = now();
-  double m_timeout = never;
 };
 
 /// Builds the benchmark, and keeps each build under a digest of all that went into it.
@@ -61,7 +60,7 @@ class workshop {
   /// @throws out_of_budget
   built_program build_base(const source_tree& tree, double deadline);
 
-  running_build start_variant(const source_tree& tree, const strings& defines, double timeout);
+  running_build start_variant(const source_tree& tree, const strings& defines);
 
  private:
   void prepare(const source_tree& tree, double deadline);

@@ -38,8 +38,7 @@ labelled_lines setting_lines(const tuning& result) {
           {"tried",
            formatted("{} of {}{} in {}: {}", result.tried, space,
                      result.resumed == 0 ? "" : formatted(" ({} in earlier runs)", result.resumed),
-                     format_duration(result.seconds),
-                     outcomes.empty() ? "none" : join(outcomes, ", "))}};
+                     format_duration(result.seconds), join(outcomes, ", "))}};
 }
 
 /// With the first failure of each kind.
