@@ -26,7 +26,7 @@ photofinish_add_tests(audit audit_test.cpp)
 photofinish_add_tests(bisect search_test.cpp)
 photofinish_add_tests(tune landscapes.cpp policy_header_test.cpp record_test.cpp search_test.cpp
   space_test.cpp user_template_test.cpp)
-photofinish_add_tests(tuner inputs_test.cpp)
+photofinish_add_tests(tuner selection_test.cpp)
 photofinish_add_tests(workspace workspace_test.cpp)
 set_source_files_properties(stats/simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 

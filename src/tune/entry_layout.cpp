@@ -141,4 +141,21 @@ std::vector<layout_match> find_entries(const text_with_placeholders& layout,
   }
   return found;
 }
+
+std::string without_entries(std::string_view header, const std::string& file_name) {
+  const auto lines = lines_of(header, file_name);
+  std::string blanked(header);
+  for (const auto& marker : find_markers(lines)) {
+    const std::string_view below(lines[marker.last_line].end(), header.end());
+    for (const auto& entry : find_entries(marker.layout, below)) {
+      if (entry.text.empty()) continue;
+      blanked.replace(entry.text.data() - header.data(), entry.text.size(), entry.text.size(), ' ');
+    }
+  }
+  std::string code;
+  for (const auto line : lines_of(blanked, file_name)) {
+    if (!trimmed(line).starts_with("//")) code += trimmed(line);
+  }
+  return code;
+}
 }  // namespace photofinish::tune

@@ -28,4 +28,7 @@ layout_match match_layout(const text_with_placeholders& layout, std::string_view
 
 /// What starts like an entry in `code`, up to the bracket that closes the scope it begins in.
 std::vector<layout_match> find_entries(const text_with_placeholders& layout, std::string_view code);
+
+/// What stays the same when the tuner rewrites a header.
+std::string without_entries(std::string_view header, const std::string& file_name);
 }  // namespace photofinish::tune

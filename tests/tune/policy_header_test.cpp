@@ -3,6 +3,7 @@
 #include "expectations.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "tune/entry_layout.hpp"
 
 namespace photofinish::tune {
 namespace {
@@ -138,6 +139,19 @@ TEST(policy_header, depends_only_on_the_last_values_set_for_each_key) {
     ASSERT_EQ(header.entries().size(), latest.size() + 1);
     for (const auto& line : split(header.text(), '\n')) ASSERT_LE(line.size(), 100U);
   }
+}
+
+TEST(without_entries, stays_the_same_under_any_rewriting_but_not_under_other_edits) {
+  const std::string text =
+      "entry all[] = {\r\n  // %ENTRY% {@sm@, {@x@}},\r\n  {75, {1}}  // the fallback\r\n};\r\n";
+  policy_header header(text, "tuning.hpp", read_space("// %RANGE% X x 1:99:1", ""), {});
+  std::mt19937_64 random(2);
+  for (int step = 0; step < 30; ++step) {
+    header.set({std::to_string(70 + random() % 10)}, {static_cast<std::int64_t>(random() % 99)},
+               "A remark.");
+    ASSERT_EQ(without_entries(header.text(), ""), without_entries(text, ""));
+  }
+  EXPECT_NE(without_entries(text + "int more;", ""), without_entries(text, ""));
 }
 }  // namespace
 }  // namespace photofinish::tune

@@ -3,7 +3,7 @@
 #include "audit/command_line.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
-#include "tune/entry_layout.hpp"
+#include "tune/source_text.hpp"
 #include "workspace/paths.hpp"
 
 #include <algorithm>
@@ -110,23 +110,6 @@ std::string without_directives(std::string_view source) {
   std::string code;
   for (const auto line : tune::lines_of(source, "the benchmark")) {
     if (!directive_in(line)) code.append(line).push_back('\n');
-  }
-  return code;
-}
-
-std::string without_entries(std::string_view header, const fs::path& file) {
-  const auto lines = tune::lines_of(header, file);
-  std::string blanked(header);
-  for (const auto& marker : tune::find_markers(lines)) {
-    const std::string_view below(lines[marker.last_line].end(), header.end());
-    for (const auto& entry : tune::find_entries(marker.layout, below)) {
-      if (entry.text.empty()) continue;
-      blanked.replace(entry.text.data() - header.data(), entry.text.size(), entry.text.size(), ' ');
-    }
-  }
-  std::string code;
-  for (const auto line : tune::lines_of(blanked, file)) {
-    if (!trimmed(line).starts_with("//")) code += trimmed(line);
   }
   return code;
 }

@@ -35,7 +35,4 @@ recipe read_recipe(const fs::path& root, const fs::path& benchmark, std::string_
 
 /// Without the lines that speak to the tuner, since they change no program.
 std::string without_directives(std::string_view source);
-
-/// What stays the same when the tuner rewrites a header.
-std::string without_entries(std::string_view header, const fs::path& file);
 }  // namespace photofinish::tuner

@@ -5,6 +5,7 @@
 #include "support/digest.hpp"
 #include "support/mapped_file.hpp"
 #include "support/text.hpp"
+#include "tune/entry_layout.hpp"
 
 #include <fnmatch.h>
 
@@ -129,7 +130,7 @@ sources::sources(const recipe& how) : m_recipe(&how) {
     all.add(path == how.benchmark ? without_directives(file.bytes()) : file.bytes());
   }
   if (!how.header.empty()) {
-    all.add(without_entries(mapped_file(how.root / how.header).bytes(), how.header));
+    all.add(tune::without_entries(mapped_file(how.root / how.header).bytes(), how.header));
   }
   m_digest = all.text();
 }

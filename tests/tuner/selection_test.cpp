@@ -1,4 +1,3 @@
-#include "tune/policy_header.hpp"
 #include "tuner/search/selection.hpp"
 
 #include <gtest/gtest.h>
@@ -38,19 +37,6 @@ TEST(SizesAmong, AreNewAndOddAndNeedNoMoreMemory) {
       EXPECT_LT(size, std::ranges::max(seen));
     }
   }
-}
-
-TEST(WithoutEntries, StaysTheSameUnderAnyRewritingButNotUnderOtherEdits) {
-  const std::string text =
-      "entry all[] = {\r\n  // %ENTRY% {@sm@, {@x@}},\r\n  {75, {1}}  // the fallback\r\n};\r\n";
-  tune::policy_header header(text, "tuning.hpp", tune::read_space("// %RANGE% X x 1:99:1", ""), {});
-  std::mt19937_64 random(2);
-  for (int step = 0; step < 30; ++step) {
-    header.set({std::to_string(70 + random() % 10)}, {static_cast<std::int64_t>(random() % 99)},
-               "A remark.");
-    ASSERT_EQ(without_entries(header.text(), ""), without_entries(text, ""));
-  }
-  EXPECT_NE(without_entries(text + "int more;", ""), without_entries(text, ""));
 }
 }  // namespace
 }  // namespace photofinish::tuner
