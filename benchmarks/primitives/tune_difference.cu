@@ -1,7 +1,8 @@
 // %VALUES% TUNE_THREADS threads 64,96,128,192,256,512,1024
 // %RANGE% TUNE_PACKS packs 1:4:1
 // %HEADER% include/photofinish/adjacent_difference/tuning.hpp
-// %INPUTS% include/photofinish benchmarks/primitives
+// %INPUTS% include/photofinish/adjacent_difference* include/photofinish/primitives
+// %INPUTS% benchmarks/primitives
 // %UNSEEN% -a items=[9001,300007,5000011,100000037]
 // %BUILD% nvcc -std=c++17 -arch=sm_{sm} -Iinclude {defines} {benchmark} -o {executable}
 // %BUILD% build/tuning/libphotofinish_primitive_cases.a -L{prefix}/lib -lnvbench_main -lnvbench

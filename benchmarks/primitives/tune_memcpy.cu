@@ -8,7 +8,7 @@
 // %VALUES% TUNE_TILERS tilers 32
 // %REQUIRE% pieces * words >= 2 && pieces * words <= 32
 // %HEADER% include/photofinish/batched_copy/tuning.hpp
-// %INPUTS% include/photofinish benchmarks/primitives
+// %INPUTS% include/photofinish/batched_copy* include/photofinish/primitives benchmarks/primitives
 // %UNSEEN% -a items=[3000017,150000001] -a largest=[100,9000,0] -a smallest=99
 // %BUILD% nvcc -std=c++17 -arch=sm_{sm} -Iinclude {defines} {benchmark} -o {executable}
 // %BUILD% build/tuning/libphotofinish_primitive_cases.a -L{prefix}/lib -lnvbench_main -lnvbench

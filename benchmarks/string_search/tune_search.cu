@@ -8,7 +8,7 @@
 // %VALUES% TUNE_COST cost 1,2,4,8
 // %REQUIRE% threads * blocks >= 768 && threads * blocks <= 1152
 // %HEADER% kernels/string_search/tuning.hpp
-// %INPUTS% include/photofinish kernels/string_search benchmarks/string_search
+// %INPUTS% include/photofinish/primitives kernels/string_search benchmarks/string_search
 // %SEARCH% -b tuning
 // %UNSEEN% -a MiB=[3,101] -a targets=[7,33]
 // %BUILD% nvcc -O3 -std=c++17 -arch=sm_{sm} --expt-relaxed-constexpr -Iinclude -Ikernels {defines}
