@@ -1,12 +1,13 @@
 // Takes the place of the library's search.cu, under the states of string_search_bench.
 //
-// %VALUES% TUNE_THREADS threads 256,384,512,768,896,1024
-// %VALUES% TUNE_BLOCKS blocks 1,2,3,4
+// %VALUES% TUNE_THREADS threads 512,768,1024
+// %VALUES% TUNE_BLOCKS blocks 1,2
 // %VALUES% TUNE_ROWS rows 4,8
-// %VALUES% TUNE_PREFETCH prefetch 0,1,2,4
+// %VALUES% TUNE_PREFETCH prefetch 0,1,2
 // %VALUES% TUNE_SHARE share 512,1024,4096
-// %VALUES% TUNE_COST cost 1,2,4,8
-// %REQUIRE% threads * blocks >= 768 && threads * blocks <= 1152
+// %VALUES% TUNE_COST cost 1,2,4
+// %REQUIRE% threads * blocks >= 768 && threads * blocks <= 1024
+// %REQUIRE% rows == 4 || threads == 768
 // %HEADER% kernels/string_search/tuning.hpp
 // %INPUTS% include/photofinish/primitives kernels/string_search benchmarks/string_search
 // %SEARCH% -b tuning

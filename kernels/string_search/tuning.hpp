@@ -17,6 +17,10 @@ inline constexpr entry<string_search_policy> string_search_entries[] = {
     {75, 1, {448, 2, 4, 1, 1024, 2}},
     // Not tuned: as many as fit that of any later GPU.
     {80, 1, {960, 1, 4, 1, 1024, 2}},
+    // photofinish tune benchmarks/string_search/tune_search.cu, on NVIDIA H200, driver 580.178.04,
+    // CUDA 13.0.88. Speed-up over the policy before, in 30 cells (12 unseen): mean 1.017, worst
+    // 0.983.
+    {90, 1, {1024, 1, 4, 1, 1024, 4}},
 };
 
 struct string_search_policies {

@@ -11,6 +11,22 @@ inline constexpr entry<difference_policy> difference_entries[] = {
     // %ENTRY% {@sm@, @item_bytes@, {@threads@, @packs@}},
     // Not tuned: the fallback for sm_75 and later, and for any size.
     {75, 0, {256, 2}},
+    // photofinish tune benchmarks/primitives/tune_difference.cu, on NVIDIA H200, driver 580.178.04,
+    // CUDA 13.0.88. Speed-up over the policy before, in 16 cells (8 unseen): mean 1.004, worst
+    // 0.988.
+    {90, 1, {192, 2}},
+    // photofinish tune benchmarks/primitives/tune_difference.cu, on NVIDIA H200, driver 580.178.04,
+    // CUDA 13.0.88. Speed-up over the policy before, in 16 cells (8 unseen): mean 1.036, worst
+    // 1.009.
+    {90, 2, {192, 1}},
+    // photofinish tune benchmarks/primitives/tune_difference.cu, on NVIDIA H200, driver 580.178.04,
+    // CUDA 13.0.88. Speed-up over the policy before, in 16 cells (8 unseen): mean 1.008, worst
+    // 0.988.
+    {90, 4, {96, 2}},
+    // photofinish tune benchmarks/primitives/tune_difference.cu, on NVIDIA H200, driver 580.178.04,
+    // CUDA 13.0.88. Speed-up over the policy before, in 16 cells (8 unseen): mean 1.005, worst
+    // 0.980.
+    {90, 8, {96, 2}},
 };
 
 struct difference_policies {

@@ -21,6 +21,10 @@ inline constexpr entry<batched_copy_policy> batched_copy_entries[] = {
     // @tile@, @spread@, @tilers@}},
     // Not tuned: the fallback for sm_75 and later, and for any size.
     {75, 0, {128, 4, 4, 48, 256, 256, 128, 32}},
+    // photofinish tune benchmarks/primitives/tune_memcpy.cu, on NVIDIA H200, driver 580.178.04,
+    // CUDA 13.0.88. Speed-up over the policy before, in 40 cells (20 unseen): mean 1.017, worst
+    // 0.954.
+    {90, 16, {128, 4, 8, 64, 128, 256, 128, 32}},
 };
 
 struct batched_copy_policies {
