@@ -4,7 +4,8 @@ PREFIX ?= $(HOME)/.local
 JOBS ?= $(shell nproc)
 KERNELS ?= ON
 
-.PHONY: build install demo test test-build lint format gpu-bundle gpu-check bench clean
+.PHONY: build install demo test test-build lint format kernel-benchmarks gpu-bundle \
+  gpu-check bench tune clean
 .NOTPARALLEL:
 
 build:
@@ -56,7 +57,10 @@ build/english.txt:
 	  sed -n 's|.*/\(.*\)\.u8$$|\1|p' | grep -vx ascii-art | LC_ALL=C sort) >"$(CURDIR)/$@.part"
 	mv $@.part $@
 
-gpu-bundle: test-build build/peers build/english.txt
+kernel-benchmarks: test-build build/english.txt
+	cmake --build --preset tests --parallel $(JOBS) --target primitives_bench
+
+gpu-bundle: kernel-benchmarks build/peers
 	scripts/pack-gpu-bundle
 
 gpu-check: test-build
@@ -66,8 +70,14 @@ gpu-check: test-build
 
 bench: gpu-bundle
 	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate \
-	  stock-planted harness repeats compile crashes readers files history bisection search; status=$$?; \
+	  stock-planted harness repeats compile crashes readers files history bisection \
+	  search difference memcpy; status=$$?; \
 	  OUT=build/bench RACES=10 build/gpu-bundle/run stock-identical && exit $$status
+
+# Writes this GPU's entries into the kernels' tuning headers.
+tune: kernel-benchmarks
+	status=0; for benchmark in benchmarks/*/tune_*.cu; do SEARCH_TEXT="$(CURDIR)/build/english.txt" \
+	  build/prefix/bin/photofinish tune $$benchmark $(TUNE_FLAGS) || status=$$?; done; exit $$status
 
 clean:
 	rm -rf build

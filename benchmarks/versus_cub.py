@@ -17,9 +17,8 @@ from benchmarks.goals import report
 MEDIAN = "nv/cold/time/gpu/median"
 # A difference of a few items takes microseconds, and needs many samples to be known within 1%.
 PARTS = {
-    "difference": ["-b", "difference", "--target-samples", "201", "--timeout", "0.1"],
-    "memcpy": ["-b", "memcpy_uniform", "--target-samples", "15", "--timeout", "0.02"]
-    + ["-b", "memcpy_large", "--target-samples", "15"],
+    "difference": "-b difference --target-samples 201 --timeout 0.1",
+    "memcpy": "--target-samples 15 -b memcpy_uniform --timeout 0.02 -b memcpy_large",
 }
 
 
@@ -143,7 +142,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         saved = Path(scratch, "states.json")
         flags = ["-q", "-d", "0", "--json", str(saved), "--min-samples", "1"]
-        subprocess.run([options.program.resolve(), *flags, *PARTS[options.part]], check=False)
+        flags += PARTS[options.part].split()
+        subprocess.run([options.program.resolve(), *flags], check=False)
         if not saved.exists():
             sys.exit(f"{options.program} saved no results")
         cells, setting = read_cells(saved)

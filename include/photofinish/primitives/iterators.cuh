@@ -2,12 +2,12 @@
 #include <thrust/detail/raw_pointer_cast.h>
 #include <thrust/type_traits/is_contiguous_iterator.h>
 
-#include <iterator>
+#include <cuda/std/iterator>
 #include <type_traits>
 
 namespace photofinish::detail {
 template <typename Iterator>
-using value_of = std::remove_cv_t<typename std::iterator_traits<Iterator>::value_type>;
+using value_of = std::remove_cv_t<typename cuda::std::iterator_traits<Iterator>::value_type>;
 
 /// A pointer for what is one in disguise, as Thrust's `device_ptr` and a vector's iterator are.
 template <typename Iterator>
