@@ -29,13 +29,13 @@ class device_memory {
 
   void write(std::size_t first, const T* items, std::size_t count) const {
     if (count == 0) return;
-    throw_if_failed(cudaMemcpy(data() + first, items, count * sizeof(T), cudaMemcpyHostToDevice));
+    throw_if_failed(cudaMemcpy(static_cast<void*>(data() + first), static_cast<const void*>(items), count * sizeof(T), cudaMemcpyHostToDevice));
     throw_if_failed(cudaDeviceSynchronize());
   }
 
  private:
   struct release {
-    void operator()(T* data) const { cudaFree(data); }
+    void operator()(T* data) const { cudaFree(static_cast<void*>(data)); }
   };
   std::unique_ptr<T, release> m_data;
   std::size_t m_count;

@@ -57,6 +57,12 @@ def test_the_supplied_main_gives_the_linker_no_other_reason_to_take_it():
     assert run("nm", "--extern-only", "--defined-only", "-j", archive).stdout.split() == ["main"]
 
 
+def configure_and_build(*options):
+    for step in (["-B", "build", "-G", "Ninja", *options], ["--build", "build", "-j", "2"]):
+        result = run("cmake", *step, timeout=600)
+        assert result.returncode == 0, result.stdout + result.stderr
+
+
 def build_a_users_benchmark(how_to_find_us, *options):
     write(
         {
@@ -69,9 +75,7 @@ def build_a_users_benchmark(how_to_find_us, *options):
             'const bool said = bool(std::cerr << "neither");\n#endif\n',
         }
     )
-    for step in (["-B", "build", "-G", "Ninja", *options], ["--build", "build", "-j", "2"]):
-        result = run("cmake", *step, timeout=600)
-        assert result.returncode == 0, result.stdout + result.stderr
+    configure_and_build(*options)
     assert "`idle`" in run("build/bench", "--list").stdout
 
 
@@ -81,6 +85,29 @@ def test_a_moved_package_is_found_under_nvbenchs_name(tmp_path):
     build_a_users_benchmark("find_package(NVBench 0.1 REQUIRED)", f"-DCMAKE_PREFIX_PATH={moved}")
     assert run("build/bench", "--version").stderr == ""
     assert run(moved / "bin/nvbench-ctl").stdout.startswith("NVBench v0.1.0 (photofinish:")
+
+
+@needs_harness
+def test_the_installed_primitives_build_and_size_their_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # nvcc cannot build in a folder whose name has an apostrophe
+    write(
+        {
+            "CMakeLists.txt": "cmake_minimum_required(VERSION 3.25)\nproject(user CXX CUDA)\n"
+            "find_package(photofinish REQUIRED)\nadd_executable(scratch scratch.cu)\n"
+            "target_link_libraries(scratch PRIVATE photofinish::primitives)\n",
+            "scratch.cu": """
+                #include <photofinish/adjacent_difference.cuh>
+                #include <photofinish/batched_copy.cuh>
+                int main() {
+                  size_t bytes = 0;
+                  int** none = nullptr;
+                  photofinish::DeviceCopy::Batched(nullptr, bytes, none, none, &bytes, 9);
+                  return bytes == 0;
+                }""",
+        }
+    )
+    configure_and_build(f"-DCMAKE_PREFIX_PATH={PREFIX}")
+    assert run("build/scratch").returncode == 0
 
 
 @needs_harness

@@ -112,7 +112,7 @@ __global__ void __launch_bounds__(shape<Policies, Job>::threads) subtract(Job jo
   const int thread = static_cast<int>(threadIdx.x);
   const bool is_first = blockIdx.x == 0;
   const bool is_last = blockIdx.x == gridDim.x - 1;
-  const auto packs_before = std::int64_t{blockIdx.x} * (threads * packs);
+  const auto packs_before = std::int64_t{blockIdx.x} * threads * packs;
   const int packs_here = is_last ? static_cast<int>(job.packs - packs_before) : threads * packs;
   const auto packs_begin = job.head + packs_before * width;
   const auto packs_end = packs_begin + packs_here * width;

@@ -13,12 +13,12 @@ struct alignas(16) addresses {
 
 template <typename Word>
 __device__ Word read_at(std::uintptr_t address) {
-  return __ldg(reinterpret_cast<const Word*>(address));  // NOLINT(performance-no-int-to-ptr)
+  return __ldg(static_cast<const Word*>(__cvta_global_to_generic(address)));
 }
 
 template <typename Word>
 __device__ void write_at(std::uintptr_t address, Word word) {
-  __stwb(reinterpret_cast<Word*>(address), word);  // NOLINT(performance-no-int-to-ptr)
+  *static_cast<Word*>(__cvta_global_to_generic(address)) = word;
 }
 
 /// Both sides are aligned to the word.
@@ -43,7 +43,7 @@ struct shifted_run {
     const auto first = (at.from & ~std::uintptr_t{3}) + index * bytes;
     words read{};
 #pragma unroll
-    for (int word = 0; word < 4; ++word) read.of[word] = read_at<unsigned>(first + 4 * word);
+    for (int word = 0; word < 4; ++word) read.of[word] = read_at<unsigned>(first + sizeof(unsigned) * word);
     if (at.from % 4 != 0) read.of[4] = read_at<unsigned>(first + bytes);
     return read;
   }
