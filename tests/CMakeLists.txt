@@ -28,7 +28,8 @@ photofinish_add_tests(tune landscapes.cpp policy_header_test.cpp record_test.cpp
   space_test.cpp user_template_test.cpp)
 photofinish_add_tests(tuner inputs_test.cpp)
 photofinish_add_tests(workspace workspace_test.cpp)
-set_source_files_properties(stats/simulation_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
+# All of it, or the linker would give the simulations the unoptimised copies of shared templates.
+target_compile_options(stats_tests PRIVATE -O2)
 
 set(PHOTOFINISH_SAMPLES_DIR ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH
   "Sample files kept outside the repository; the tests that read them skip without it")
