@@ -29,7 +29,8 @@ class device_memory {
 
   void write(std::size_t first, const T* items, std::size_t count) const {
     if (count == 0) return;
-    throw_if_failed(cudaMemcpy(static_cast<void*>(data() + first), static_cast<const void*>(items), count * sizeof(T), cudaMemcpyHostToDevice));
+    throw_if_failed(cudaMemcpy(static_cast<void*>(data() + first), static_cast<const void*>(items),
+                               count * sizeof(T), cudaMemcpyHostToDevice));
     throw_if_failed(cudaDeviceSynchronize());
   }
 

@@ -84,6 +84,34 @@ TEST_F(DifferenceContract, ConvertsResultsToAWiderOrNarrowerOutput) {
   expect_as(std::uint8_t{});
 }
 
+struct gap {
+  __host__ __device__ gap(int size) : size(size) {}
+  int size;
+};
+
+struct gap_between {
+  __host__ __device__ gap operator()(int current, int beside) const { return current - beside; }
+};
+
+/// Can be given nothing but the operator's result.
+struct gap_record {
+  __host__ __device__ explicit gap_record(const gap& kept) : size(kept.size) {}
+  __host__ __device__ gap_record& operator=(const gap& kept) { return *this = gap_record(kept); }
+  gap_record& operator=(int) = delete;
+  int size;
+};
+
+TEST_F(DifferenceContract, CopiesTheOuterItemThroughTheOperatorsTypeIfItMust) {
+  const auto in = upload(ints{3, 10, 4});
+  const device_memory<int> out(3);
+  run([&](void* temp, std::size_t& bytes) {
+    return DeviceAdjacentDifference::SubtractLeftCopy(temp, bytes, in.data(),
+                                                      reinterpret_cast<gap_record*>(out.data()), 3,
+                                                      gap_between{}, stream());
+  });
+  EXPECT_EQ(contents(out), (ints{3, 7, -6}));
+}
+
 TEST_F(DifferenceContract, TakesGeneratedInputAndTransformedOutput) {
   ints items(20'000);
   std::iota(items.begin(), items.end(), 7);

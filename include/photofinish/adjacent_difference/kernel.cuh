@@ -13,13 +13,14 @@ enum class neighbour { left, right };
 template <typename Input, typename Output, typename Op, neighbour Side, bool IsInPlace>
 struct job {
   using item = value_of<Input>;
-  using result = std::conditional_t<can_pack<Output>(), value_of<Output>, item>;
+  static constexpr bool is_packed = can_pack_results<item, Output>();
+  using result = std::remove_pointer_t<std::conditional_t<is_packed, Output, item*>>;
 
   static constexpr bool is_left = Side == neighbour::left;
   static constexpr bool is_in_place = IsInPlace;
   static constexpr int widest = sizeof(item) > sizeof(result) ? sizeof(item) : sizeof(result);
   static constexpr int item_bytes = tuning::size_class(widest);
-  static constexpr int width = can_pack<Output>() ? 16 / item_bytes : 1;
+  static constexpr int width = is_packed ? 16 / item_bytes : 1;
 
   /// Packs that are smaller or larger than 16 bytes are taken in other numbers.
   static constexpr int packs_per_thread(const tuning::difference_policy& policy) {
@@ -81,8 +82,10 @@ struct tile {
   __device__ void write(std::int64_t index, item (&items)[1], item& beside) const {
     if (has_neighbour(index)) {
       job.output[index] = job.op(items[0], beside);
-    } else {
+    } else if constexpr (std::is_assignable_v<decltype(job.output[index]), item&>) {
       job.output[index] = items[0];
+    } else {
+      job.output[index] = std::decay_t<decltype(job.op(items[0], beside))>(items[0]);
     }
   }
 

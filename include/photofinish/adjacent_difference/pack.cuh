@@ -22,6 +22,14 @@ constexpr bool can_pack() {
   }
 }
 
+/// Results are made in registers first, which a user's type may not allow.
+template <typename Item, typename Output>
+constexpr bool can_pack_results() {
+  using result = std::remove_pointer_t<Output>;
+  return can_pack<Output>() && (std::is_same_v<Item, result> ||
+                                (std::is_arithmetic_v<Item> && std::is_arithmetic_v<result>));
+}
+
 template <typename Item, int Width, bool IsOneWord>
 struct pack {
   Item items[Width];

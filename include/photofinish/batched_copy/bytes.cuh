@@ -43,7 +43,8 @@ struct shifted_run {
     const auto first = (at.from & ~std::uintptr_t{3}) + index * bytes;
     words read{};
 #pragma unroll
-    for (int word = 0; word < 4; ++word) read.of[word] = read_at<unsigned>(first + sizeof(unsigned) * word);
+    for (int word = 0; word < 4; ++word)
+      read.of[word] = read_at<unsigned>(first + sizeof(unsigned) * word);
     if (at.from % 4 != 0) read.of[4] = read_at<unsigned>(first + bytes);
     return read;
   }

@@ -11,10 +11,8 @@ struct item_run {
   Destination to;
   std::int64_t first;
 
-  __device__ value_of<Source> load(int index) const { return *(from + (first + index)); }
-  __device__ void store(int index, const value_of<Source>& item) const {
-    *(to + (first + index)) = item;
-  }
+  __device__ value_of<Source> load(int index) { return *(from + (first + index)); }
+  __device__ void store(int index, const value_of<Source>& item) { *(to + (first + index)) = item; }
 };
 
 template <typename Sources, typename Destinations, typename Sizes>

@@ -28,7 +28,7 @@ __device__ Integer sum_up_to_own_lane(Integer value) {
 /// Up to `Depth` loads are in flight before the first store.
 template <int Depth, typename FindRun>
 __device__ __forceinline__ void copy_windows(int window, int total, FindRun& find_run) {
-  const auto run = find_run(window);
+  auto run = find_run(window);
   const int index = window + own_lane();
   // Reading the last unit again is cheaper than a branch around the load.
   auto loaded = run.load(min(index, total - 1));
