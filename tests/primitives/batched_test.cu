@@ -24,6 +24,44 @@ TYPED_TEST(BatchedPolicy, ConvertsItemsAndKeepsTheGuards) {
 
 using BatchedContract = batched_test;
 
+struct least_policies {
+  static constexpr tuning::batched_copy_policy choose(int /*sm*/, int /*piece_bytes*/) {
+    return {32, 1, 1, 0, 0, 64, 1, 1};
+  }
+};
+
+TEST_F(BatchedContract, ACallersPolicyMayHaveTheLeastOfEverything) {
+  expect_any_mix<DeviceMemcpyWith<least_policies>, byte, byte>(least_policies::choose(0, 0), 16);
+}
+
+// For memcheck, which sees a read past the end only where an allocation ends.
+TEST_F(BatchedContract, EachSourceMayEndItsOwnAllocation) {
+  for (const std::size_t least : {1, 250, 5000}) {
+    std::vector<device_memory<byte>> allocations;
+    std::vector<byte*> sources, destinations;
+    std::vector<std::size_t> sizes;
+    std::vector<byte> expected;
+    const device_memory<byte> out(100 * (least + 100));
+    out.fill(0);
+    for (std::size_t size = least; size < least + 100; ++size) {
+      const auto shift = up_to(3);
+      const auto items = random_items<byte>(shift + size);
+      sources.push_back(allocations.emplace_back(upload(items)).data() + shift);
+      destinations.push_back(out.data() + expected.size());
+      sizes.push_back(size);
+      expected.insert(expected.end(), items.begin() + shift, items.end());
+    }
+    const auto from = upload(sources), to = upload(destinations);
+    const auto counts = upload(sizes);
+    run([&](void* temp, std::size_t& bytes) {
+      return DeviceMemcpy::Batched(temp, bytes, from.data(), to.data(), counts.data(), 100,
+                                   stream());
+    });
+    expected.resize(out.size());
+    EXPECT_TRUE(same_items(contents(out), expected));
+  }
+}
+
 struct colour {
   colour() = default;
   explicit colour(std::uint64_t seed) : red(seed), green(seed >> 8), blue(seed >> 16) {}

@@ -41,6 +41,17 @@ TEST_F(DifferenceContract, RefusesANegativeCountAndTooLittleScratch) {
   EXPECT_TRUE(same_items(contents(data), items));
 }
 
+struct widest_policies {
+  static constexpr photofinish::tuning::difference_policy choose(int /*sm*/, int /*item_bytes*/) {
+    return {1024, 3};
+  }
+};
+
+TEST_F(DifferenceContract, ACallersPolicyMayHaveTheLargestBlock) {
+  using device = photofinish::DeviceAdjacentDifferenceWith<widest_policies>;
+  for (const int count : {1, 12'289, 100'003}) expect_all_forms<device, unsigned>(count, 1, 2);
+}
+
 /// Has a size that is no power of two, and is not trivially copyable.
 struct point {
   point() = default;

@@ -25,11 +25,11 @@ cudaError_t run(void* temp, std::size_t& temp_bytes, Job job, cudaStream_t strea
     return cudaSuccess;
   }
   if (job.count == 0) return cudaSuccess;
+  if (temp_bytes < needed) return cudaErrorInvalidValue;
 
   const auto tiles = std::max<std::int64_t>(divided_up(job.packs, tile_packs), 1);
   launch_shape grid{tiles, policy.threads, stream};
   if constexpr (Job::is_in_place) {
-    if (temp_bytes < needed) return cudaErrorInvalidValue;
     if (tiles > 1) {
       job.edges = aligned_in<typename Job::item>(temp);
       const launch_shape savers{divided_up<std::int64_t>(tiles - 1, 128), 128, stream};

@@ -52,7 +52,8 @@ __global__ void save_edges(Job job, std::int64_t tile_items, std::int64_t bounda
   const auto boundary = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (boundary >= boundaries) return;
   const auto next_tile = job.head + (boundary + 1) * tile_items;
-  new (job.edges + boundary) typename Job::item(job.input[next_tile - (Job::is_left ? 1 : 0)]);
+  ::new (static_cast<void*>(job.edges + boundary))
+      typename Job::item(job.input[next_tile - (Job::is_left ? 1 : 0)]);
 }
 
 /// One block's items, from `begin` to `end`.

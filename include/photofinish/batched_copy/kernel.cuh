@@ -15,9 +15,10 @@ struct shape {
   static constexpr std::int64_t tile_pieces = policy.tile_pieces;
   static_assert(threads % lanes == 0 && threads > 0 && threads <= 1024,
                 "a policy has whole warps, and up to 1024 threads");
-  static_assert(pieces > 0 && words > 0 && policy.spread_warps > 0 && policy.tile_warps > 0 &&
-                    short_words <= 1 << 20 && tile_pieces >= 64 && tile_pieces <= 1 << 20,
-                "a policy's numbers are positive, and its lengths at most 2^20");
+  static_assert(pieces > 0 && words > 0 && policy.spread_warps > 0 && policy.tile_warps > 0,
+                "a policy has at least one piece, one word, and one warp of each kind");
+  static_assert(short_words <= 1 << 20 && tile_pieces >= 64 && tile_pieces <= 1 << 20,
+                "a policy has up to 2^20 short words, and tiles of 64 to 2^20 pieces");
 };
 
 struct large_buffer {
