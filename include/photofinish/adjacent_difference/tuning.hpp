@@ -20,9 +20,9 @@ inline constexpr entry<difference_policy> difference_entries[] = {
     // 1.009.
     {90, 2, {192, 1}},
     // photofinish tune benchmarks/primitives/tune_difference.cu, on NVIDIA H200, driver 580.178.04,
-    // CUDA 13.0.88. Speed-up over the policy before, in 16 cells (8 unseen): mean 1.008, worst
-    // 0.988.
-    {90, 4, {96, 2}},
+    // CUDA 13.0.88. Speed-up over the policy before, in 16 cells (8 unseen): mean 1.012, worst
+    // 0.984.
+    {90, 4, {128, 1}},
     // photofinish tune benchmarks/primitives/tune_difference.cu, on NVIDIA H200, driver 580.178.04,
     // CUDA 13.0.88. Speed-up over the policy before, in 16 cells (8 unseen): mean 1.005, worst
     // 0.980.
