@@ -5,11 +5,13 @@ import json
 import os
 import shutil
 import signal
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from helpers import BUILD, PHOTOFINISH, git, is_running, needs_harness, run, wait_until, write
+from helpers import BUILD, PHOTOFINISH, ROOT, git, is_running, needs_harness, run, wait_until, write
 from spreading import events, gate, held
 from tunables import (
     BOWL,
@@ -351,6 +353,18 @@ def test_a_broken_base_or_no_working_variant_or_later_trials_end_it():
     query("PRAGMA user_version = 2")
     result = tune("--trials", "trials.sqlite")
     assert (result.code, "Use a newer photofinish" in result.errors) == (2, True)
+
+
+def test_trials_of_version_1_stay_whole_beside_new_ones():
+    project()
+    with closing(sqlite3.connect("trials.sqlite")) as database:
+        database.executescript((ROOT / "tests/fixtures/trials_v1.sql").read_text())
+    of_first_study = "SELECT * FROM trials JOIN cells ON trial = id WHERE study = 1"
+    before = query(of_first_study)
+    assert before
+    assert tune(*ONE_TYPE, "--trials", "trials.sqlite", "--max-variants", "2").code == 0
+    assert query(of_first_study) == before
+    assert len(query("SELECT * FROM studies")) == 2
 
 
 POLICIES = """#pragma once

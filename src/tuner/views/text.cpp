@@ -13,6 +13,15 @@ using labelled_lines = std::vector<std::pair<std::string, std::string>>;
 
 std::string speedup_phrase(double speedup) { return formatted("{:.3f}x", speedup); }
 
+/// With spaces, at which a line of many knobs can break.
+std::string knobs_phrase(const tuning& result, const tune::variant& values) {
+  strings parts;
+  for (const auto& knob : result.variants.knobs) {
+    parts.push_back(formatted("{}={}", knob.name, values.at(parts.size())));
+  }
+  return join(parts, " ");
+}
+
 std::string statuses_phrase(const tuning& result) {
   using enum group_status;
   strings parts;
@@ -49,7 +58,7 @@ labelled_lines closing_lines(const tuning& result) {
     if (!shown.insert(failure.outcome).second) continue;
     const auto more = result.outcomes.at(failure.outcome) - 1;
     lines.emplace_back(name(failure.outcome),
-                       formatted("{}{}: {}", result.variants.name_of(values),
+                       formatted("{}{}: {}", knobs_phrase(result, values),
                                  more == 0 ? "" : formatted(" and {} more", more), failure.reason));
   }
   for (const auto& note : result.notes) lines.emplace_back("note", note);
@@ -61,9 +70,9 @@ labelled_lines closing_lines(const tuning& result) {
 }
 
 strings figures_of(const tuning& result, const group_result& group, const candidate& one) {
-  strings lines{result.variants.name_of(one.searched.values)};
+  strings lines{knobs_phrase(result, one.searched.values)};
   if (one.status == group_status::confirmed && group.before) {
-    lines[0] += ", was " + result.variants.name_of(*group.before);
+    lines[0] += ", was " + knobs_phrase(result, *group.before);
   }
   if (one.cells.empty()) {
     lines.push_back(formatted("in the search: mean {}, worst {}", speedup_phrase(one.searched.mean),
