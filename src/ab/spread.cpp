@@ -15,8 +15,6 @@ namespace photofinish::ab {
 namespace {
 constexpr double least_seconds_between_saves = 2;
 
-fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
-
 /// Gives a fresh attempt the rounds of those before it.
 void carry_rounds_over(const fs::path& fresh) {
   for (const auto& earlier : dispatch::batch::attempts_before(fresh)) {
@@ -32,7 +30,7 @@ void carry_rounds_over(const fs::path& fresh) {
 }
 
 std::vector<dispatch::task> tasks_for(const fs::path& orders, std::size_t shards) {
-  const auto program = own_program();
+  const auto program = dispatch::own_program();
   std::vector<dispatch::task> tasks;
   for (std::size_t index = 1; index <= shards; ++index) {
     tasks.push_back({.name = formatted("Shard {}", index), .arguments = [=](const fs::path& own) {
@@ -63,7 +61,7 @@ dispatch::batch::observer saver(const compare::comparison& heading, results_fold
 
 /// A node that lacked one of these would report a side's failure, and so blame the change.
 std::vector<fs::path> paths_needed(const std::vector<race::entry>& entries) {
-  std::set<fs::path> paths{own_program()};
+  std::set<fs::path> paths{dispatch::own_program()};
   for (const auto& entered : entries) {
     for (const auto one : results::both_sides) {
       if (const auto& program = entered.spec.programs[one]) {
@@ -77,7 +75,7 @@ std::vector<fs::path> paths_needed(const std::vector<race::entry>& entries) {
 
 /// Where none is idle, the workers wait for the chosen one.
 gpu_list gpus_to_go_on_with(const request& asked, const race::gpu_guard& guard) {
-  auto gpus = gpus_on_offer(asked, guard);
+  auto gpus = guard.idle_gpus(asked.spread.most_gpus);
   if (const auto chosen = guard.gpu(); gpus.empty() && chosen) gpus.push_back(*chosen);
   return gpus;
 }

@@ -38,29 +38,16 @@ std::size_t gpus_to_expect(const plan& planned, std::size_t offered) {
 
 void check_spreading(const request& asked) {
   const auto& [most_gpus, slurm_shards, sbatch_options] = asked.spread;
-  if (slurm_shards == 0) {
-    if (!sbatch_options.empty()) throw bad_input("--sbatch needs --slurm");
-    return;
-  }
-  if (asked.gpu.index || most_gpus) {
-    throw bad_input(
-        "--gpu and --max-gpus choose among this machine's GPUs. With --slurm, ask for one with "
-        "--sbatch=--gres=gpu:1");
-  }
+  dispatch::check_flags(slurm_shards > 0, !sbatch_options.empty(), asked.gpu.index || most_gpus);
+  if (slurm_shards == 0) return;
   if (asked.race.shard) throw bad_input("--slurm makes its own shards, so it takes no --shard");
   dispatch::check_slurm(sbatch_options, slurm_shards);
-}
-
-gpu_list gpus_on_offer(const request& asked, const race::gpu_guard& guard) {
-  auto gpus = guard.idle_gpus();
-  gpus.resize(std::min(gpus.size(), asked.spread.most_gpus.value_or(gpus.size())));
-  return gpus;
 }
 
 gpu_list gpus_worth_taking(const request& asked, const std::vector<race::entry>& entries,
                            const race::gpu_guard& guard) {
   if (asked.race.shard || std::ranges::any_of(entries, picks_its_own_gpus)) return {};
-  auto gpus = gpus_on_offer(asked, guard);
+  auto gpus = guard.idle_gpus(asked.spread.most_gpus);
   if (gpus.size() < 2) return {};
   const suites::conditions lister{
       .budget_end = now() + std::min(most_counting_seconds, asked.race.budget),
@@ -81,7 +68,7 @@ void plan_spreading(plan& planned, const request& asked, const race::gpu_guard& 
     planned.shards = asked.spread.slurm_shards;
     planned.spread = "over " + counted(planned.shards, "Slurm job") + ", which may have to queue";
   } else {
-    planned.shards = gpus_to_expect(planned, gpus_on_offer(asked, guard).size());
+    planned.shards = gpus_to_expect(planned, guard.idle_gpus(asked.spread.most_gpus).size());
     if (planned.shards > 1) planned.spread = formatted("over up to {} idle GPUs", planned.shards);
   }
   if (planned.shards > 1) planned.spread += "; the suites' figures are for the whole, on one GPU";

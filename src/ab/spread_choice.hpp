@@ -11,9 +11,6 @@ using gpu_list = std::vector<results::gpu_description>;
 /// @throws bad_input if the request cannot be spread as it says.
 void check_spreading(const request& asked);
 
-/// Those of this machine that are idle and allowed.
-gpu_list gpus_on_offer(const request& asked, const race::gpu_guard& guard);
-
 /// No more than the built suites have states for. With under two, one process races it all.
 gpu_list gpus_worth_taking(const request& asked, const std::vector<race::entry>& entries,
                            const race::gpu_guard& guard);

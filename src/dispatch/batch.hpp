@@ -12,6 +12,9 @@
 namespace photofinish::dispatch {
 inline constexpr std::size_t most_attempts = 3;
 
+/// The running program, which is also its own worker.
+inline fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
+
 struct task {
   std::string name;  // for messages
   /// The command, which exits with 0 only once its whole result is in the folder that it is given.

@@ -60,11 +60,12 @@ std::optional<gpu_description> gpu_guard::gpu() const {
   return m_candidates.front();
 }
 
-std::vector<gpu_description> gpu_guard::idle_gpus() const {
+std::vector<gpu_description> gpu_guard::idle_gpus(std::optional<std::size_t> most) const {
   auto idle = m_candidates;
   std::erase_if(idle, [&](const auto& candidate) {
     return candidate.name != m_candidates.front().name || !why_busy(candidate).empty();
   });
+  if (most && idle.size() > *most) idle.resize(*most);
   return idle;
 }
 

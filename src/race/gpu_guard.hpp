@@ -32,7 +32,7 @@ class gpu_guard {
   std::optional<results::gpu_description> gpu() const;
 
   /// The idle ones of the chosen one's model. Call it before any of our processes has run.
-  std::vector<results::gpu_description> idle_gpus() const;
+  std::vector<results::gpu_description> idle_gpus(std::optional<std::size_t> most) const;
 
   /// While the result lives, the races that we take turns with time nothing by the CPU's clock, or
   /// do nothing at all if we need the host `alone`. Nothing if the deadline comes first.

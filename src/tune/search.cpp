@@ -13,7 +13,6 @@
 namespace photofinish::tune {
 namespace {
 constexpr std::size_t most_listed = 20'000;
-constexpr std::size_t most_exhausted = 200'000;
 
 variant nearest_to(variant values, const space& variants) {
   for (std::size_t k = 0; k < std::min(values.size(), variants.knobs.size()); ++k) {

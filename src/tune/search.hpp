@@ -18,6 +18,9 @@ using scores = std::map<std::string, double>;
 
 enum class strategy { model, random, exhaustive };
 
+/// The most variants that an exhaustive search takes.
+inline constexpr std::size_t most_exhausted = 200'000;
+
 /// "model", "random", "exhaustive". @throws bad_input
 strategy strategy_named(std::string_view name);
 

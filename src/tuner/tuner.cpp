@@ -12,19 +12,10 @@
 
 namespace photofinish::tuner {
 namespace {
-constexpr std::size_t most_variants_counted = 200'000;
-
 void check_request(const request& asked) {
-  if (asked.slurm_jobs == 0) {
-    if (!asked.sbatch_options.empty()) throw bad_input("--sbatch needs --slurm");
-    return;
-  }
-  if (asked.gpu.index || asked.most_gpus) {
-    throw bad_input(
-        "--gpu and --max-gpus choose among this machine's GPUs. With --slurm, ask for one with "
-        "--sbatch=--gres=gpu:1");
-  }
-  dispatch::check_slurm(asked.sbatch_options);
+  dispatch::check_flags(asked.slurm_jobs > 0, !asked.sbatch_options.empty(),
+                        asked.gpu.index || asked.most_gpus);
+  if (asked.slurm_jobs > 0) dispatch::check_slurm(asked.sbatch_options);
 }
 
 repo::repository repository_of(const fs::path& benchmark) {
@@ -40,9 +31,7 @@ repo::repository repository_of(const fs::path& benchmark) {
 
 std::vector<results::gpu_description> gpus_to_share(const request& asked) {
   if (asked.slurm_jobs > 0) return {};
-  auto gpus = race::gpu_guard(asked.gpu).idle_gpus();
-  gpus.resize(std::min(gpus.size(), asked.most_gpus.value_or(gpus.size())));
-  return gpus;
+  return race::gpu_guard(asked.gpu).idle_gpus(asked.most_gpus);
 }
 
 /// One run of the command. What can be wrong with the user's files shows before the search.
@@ -65,7 +54,7 @@ class tuning_run {
         m_trials(m_result.trials_file),
         m_cache(m_repository, asked.cache) {
     m_result.header = m_recipe.header;
-    if (const auto all = m_result.variants.list(most_variants_counted))
+    if (const auto all = m_result.variants.list(tune::most_exhausted))
       m_result.space_size = all->size();
   }
 
@@ -193,7 +182,7 @@ class tuning_run {
     m_result.resumed =
         search_until(m_deadline - kept_back, context, board, m_trials, std::move(m_first_builds));
     for (const auto& [values, record] : board.records()) {
-      if (!record.failure && !record.has_every_cell) continue;
+      if (!record.was_tried()) continue;
       ++m_result.tried;
       ++m_result.outcomes[record.outcome_in(nullptr)];
       if (record.failure) m_result.failures.push_back({values, *record.failure});

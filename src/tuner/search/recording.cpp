@@ -12,7 +12,7 @@ tune::record record_of(const std::vector<const group*>& groups, const tune::spac
   tune::record measured;
   for (const auto& knob : variants.knobs) measured.knob_names.push_back(knob.name);
   for (const auto& [values, known] : board.records()) {
-    if (!known.failure && !known.has_every_cell) continue;
+    if (!known.was_tried()) continue;
     auto worst = outcome::measured;
     for (const auto* one : groups) worst = std::max(worst, known.outcome_in(one));
     auto& trial = measured.trials.emplace_back(tune::recorded_trial{

@@ -24,6 +24,9 @@ struct variant_record {
   std::map<std::string, standing> standings;  // by group; none where it cannot win
   bool has_every_cell = false;
 
+  /// To its end. One that failed has no standings.
+  bool was_tried() const { return failure || has_every_cell; }
+
   /// The worst that happened to it in that group, or in any.
   tuner::outcome outcome_in(const group* only) const;
 };

@@ -38,7 +38,7 @@ class searcher {
     for (const auto& [values, record] : m_board.records()) {
       const bool was_dropped =
           std::ranges::any_of(record.standings, [](auto& one) { return !one.second.is_whole; });
-      if (!record.failure && (!record.has_every_cell || (m_is_exhaustive && was_dropped))) continue;
+      if (!record.was_tried() || (m_is_exhaustive && was_dropped)) continue;
       m_search->tell(values, m_board.scores_of(values));
       ++m_begun;
     }

@@ -1,5 +1,6 @@
 #include "tuner/variants/toolchain.hpp"
 
+#include "dispatch/batch.hpp"
 #include "support/digest.hpp"
 #include "support/mapped_file.hpp"
 #include "support/pattern.hpp"
@@ -45,7 +46,7 @@ std::string name_in(const strings& lines) {
 }  // namespace
 
 toolchain toolchain_of(const recipe& how) {
-  toolchain found{.prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path()};
+  toolchain found{.prefix = dispatch::own_program().parent_path().parent_path()};
   auto words = command_words(how);
   digest files;
   for (auto& word : words) {

@@ -47,7 +47,7 @@ crew::~crew() {
 }
 
 std::vector<std::string> crew::worker_arguments(const fs::path& own) const {
-  return {fs::read_symlink("/proc/self/exe"), worker_flag, m_mailbox.folder, own};
+  return {dispatch::own_program(), worker_flag, m_mailbox.folder, own};
 }
 
 void crew::requeue_lost_orders(const dispatch::batch& workers) const {
