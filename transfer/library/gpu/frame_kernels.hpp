@@ -1,0 +1,37 @@
+#pragma once
+
+#include "../frame.hpp"
+#include "batch.hpp"
+
+#include <cuda_runtime_api.h>
+
+/// Between nvCOMP's separate chunks and a frame. Each call queues its work and does not wait.
+namespace photofinish::transfer::gpu {
+/// What the kernels add up for the host. It starts as zeros.
+struct tally {
+  frame::header header;
+  unsigned long long checksum;
+  unsigned int payload_bytes;
+  unsigned int packed_chunks;
+  unsigned int failures;
+};
+
+/// Points the batch at the chunks of `raw`, and at a slot for each.
+void queue_cutting(const frame::layout& cut, const void* raw, void* slots, std::size_t slot_bytes,
+                   const batch& chunks, cudaStream_t stream);
+
+/// Gathers the compressed chunks into a whole frame, whose header is also left in `totals`.
+void queue_framing(const frame::layout& cut, const void* raw, const batch& chunks, void* target,
+                   tally* totals, cudaStream_t stream);
+
+/// Takes a frame's header and checksum, and lists in the batch the chunks that are not stored.
+void queue_inspection(const frame::layout& cut, const void* source, std::size_t frame_bytes,
+                      void* raw, const batch& chunks, tally* totals, cudaStream_t stream);
+
+/// Copies the stored chunks, and counts those that nvCOMP failed on.
+void queue_completion(const frame::layout& cut, const void* source, void* raw, const batch& chunks,
+                      tally* totals, cudaStream_t stream);
+
+/// `frame::checksum` of device memory.
+void queue_checksum(const void* data, std::size_t bytes, tally* totals, cudaStream_t stream);
+}  // namespace photofinish::transfer::gpu
