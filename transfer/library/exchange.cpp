@@ -54,7 +54,6 @@ class exchange::engine {
       : out(as_writable(sent), options),
         in(received, options),
         lanes(lanes_for(options)),
-        m_timeout(options.timeout_seconds),
         m_encoders(make_coders(out, lanes, options.where, make_encoder)),
         m_decoders(make_coders(in, lanes, options.where, make_decoder)),
         m_compressing(m_encoders.size(), [this](auto lane, auto task) { encode(lane, task); }),
@@ -81,9 +80,9 @@ class exchange::engine {
   }
 
   /// No lane touches the caller's buffers after an exception.
-  void move_messages(channel& link, bool decodes_on_arrival) {
+  void move_messages(channel& link, double timeout, bool decodes_on_arrival) {
     try {
-      poll_until_done(link, decodes_on_arrival);
+      poll_until_done(link, timeout, decodes_on_arrival);
     } catch (...) {
       m_compressing.drain();
       m_decompressing.drain();
@@ -149,7 +148,7 @@ class exchange::engine {
     return true;
   }
 
-  void poll_until_done(channel& link, bool decodes_on_arrival) {
+  void poll_until_done(channel& link, double timeout, bool decodes_on_arrival) {
     message_count sends{out.segments.size()};
     message_count receives{in.segments.size()};
     double last_progress = steady_seconds();
@@ -157,7 +156,7 @@ class exchange::engine {
       const bool sent = advance_sending(link, sends);
       if (advance_receiving(link, receives, decodes_on_arrival) || sent) {
         last_progress = steady_seconds();
-      } else if (steady_seconds() - last_progress > m_timeout) {
+      } else if (steady_seconds() - last_progress > timeout) {
         const auto& stuck = receives.is_done() ? sends : receives;
         throw peer_lost("message " + std::to_string(stuck.finished + 1) + " of " +
                             std::to_string(stuck.total) +
@@ -175,7 +174,6 @@ class exchange::engine {
     }
   }
 
-  double m_timeout;
   coders<encoder> m_encoders;
   coders<decoder> m_decoders;
   lane_pool m_compressing;
@@ -188,10 +186,10 @@ exchange::exchange(const std::vector<outgoing>& sent, const std::vector<incoming
 
 exchange::~exchange() = default;
 
-void exchange::run(channel& link) {
+void exchange::run(channel& link, double timeout_seconds) {
   link.reserve(largest_message_bytes());
   m_engine->start_compressing();
-  m_engine->move_messages(link, true);
+  m_engine->move_messages(link, timeout_seconds, true);
   m_engine->finish_coding();
 }
 
@@ -200,12 +198,12 @@ void exchange::compress() {
   m_engine->finish_coding();
 }
 
-void exchange::transfer(channel& link) {
+void exchange::transfer(channel& link, double timeout_seconds) {
   for (const auto& piece : m_engine->out.segments) {
     if (piece.state != segment::progress::ready) throw std::logic_error("call compress() first");
   }
   link.reserve(largest_message_bytes());
-  m_engine->move_messages(link, false);
+  m_engine->move_messages(link, timeout_seconds, false);
 }
 
 void exchange::decompress() {

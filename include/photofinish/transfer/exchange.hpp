@@ -28,8 +28,6 @@ struct exchange_options {
   /// How many segments are compressed at once, and how many decompressed, each by its own thread.
   /// 0 means 1 on the CPU and 4 on a GPU.
   std::size_t lanes = 0;
-  /// For how long nothing may happen before the peer counts as lost.
-  double timeout_seconds = 60;
 };
 
 /// After this, messages are still under way: the channel cannot be used again.
@@ -58,12 +56,12 @@ class exchange {
 
   /// The pipeline: a segment travels while later ones are compressed and earlier ones decompressed.
   /// @throws corrupt_frame once every message has arrived, so the peer is not left waiting.
-  /// @throws peer_lost
-  void run(channel& link);
+  /// @throws peer_lost if no message is sent or received for `timeout_seconds`.
+  void run(channel& link, double timeout_seconds = 60);
 
   /// The same work one stage at a time, in this order.
   void compress();
-  void transfer(channel& link);
+  void transfer(channel& link, double timeout_seconds = 60);
   void decompress();
 
   /// Repeats both of those at once, with no link: the least time that the pipeline can take.

@@ -13,7 +13,7 @@ static_assert(sizeof(nvcompStatus_t) == sizeof(int) && nvcompSuccess == 0);
 void check_nvcomp(nvcompStatus_t status, const codec& settings, const char* doing) {
   if (status == nvcompSuccess) return;
   throw std::runtime_error(std::string("nvCOMP's ") + name(settings.kind) + " failed while " +
-                           doing + ": " + nvcompGetStatusString(status));
+                           doing + ", with status " + std::to_string(status));
 }
 
 nvcompStatus_t* statuses_of(const batch& chunks) {

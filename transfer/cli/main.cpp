@@ -1,0 +1,3 @@
+#include "transfer/cli/run.hpp"
+
+int main(int argc, char** argv) { return photofinish::transfer::run_program(argc, argv); }

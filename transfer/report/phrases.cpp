@@ -1,0 +1,101 @@
+#include "transfer/report/phrases.hpp"
+
+#include "support/format.hpp"
+#include "support/units.hpp"
+
+namespace photofinish::transfer {
+namespace {
+std::string describe(const contender& entry) {
+  return describe(entry.of->tried) + (entry.how == schedule::serial ? ", serial" : ", pipelined");
+}
+
+std::string gain_text(const speed_up& gain) {
+  const auto doubt = gain.interval
+                         ? formatted("95% interval {} to {}", times_text(gain.interval->low),
+                                     times_text(gain.interval->high))
+                         : "one run gives no interval; see -r";
+  return formatted("{} as fast as raw ({})", times_text(gain.value), doubt);
+}
+
+std::string headline(const findings& found, verdict outcome, const contender& best) {
+  if (outcome == verdict::compress) {
+    return formatted("Compress, on {}: {}, is {}.", link_text(found), describe(best),
+                     gain_text(best.gain));
+  }
+  return formatted("{}, on {}: the best codec, {}, is {}.{}",
+                   outcome == verdict::send_raw ? "Send raw" : "Too close to call",
+                   link_text(found), describe(best), gain_text(best.gain),
+                   outcome == verdict::send_raw ? "" : " More runs (-r) may tell.");
+}
+
+/// Of the best other codec or chunk size.
+std::optional<std::string> runner_up_text(const std::vector<contender>& all) {
+  const auto& best = all.front();
+  for (const auto& other : all) {
+    if (other.of == best.of) continue;
+    const auto& ahead = best.gain.interval;
+    const auto& behind = other.gain.interval;
+    const bool is_tied = ahead && behind && behind->high >= ahead->low;
+    return formatted("Next is {}, at {}{}.", describe(other), times_text(other.gain.value),
+                     is_tied ? ", which these runs cannot tell from it" : "");
+  }
+  return std::nullopt;
+}
+
+std::string break_even_text(const findings& found, const trial& of) {
+  const auto model = model_of(found, of);
+  const auto pipelined = model.break_even(schedule::pipelined);
+  const auto serial = model.break_even(schedule::serial);
+  if (!pipelined || !serial) {
+    return formatted("{} pays on no link: it does not shrink this data.", codec_name(of.tried));
+  }
+  return formatted("{} pays below {} ({}bit/s) pipelined, and {} serial.", describe(of.tried),
+                   rate_text(*pipelined), format_magnitude(*pipelined * 8), rate_text(*serial));
+}
+}  // namespace
+
+std::string rate_text(double bytes_per_second) {
+  return format_magnitude(bytes_per_second) + "B/s";
+}
+
+std::string chunk_text(std::size_t bytes) {
+  if (bytes % (1 << 20) == 0) return formatted("{} MiB", bytes >> 20);
+  return bytes % 1024 == 0 ? formatted("{} KiB", bytes >> 10) : formatted("{} B", bytes);
+}
+
+std::string codec_name(const candidate& tried) {
+  return tried.is_per_column() ? "per-column" : name(tried.kind);
+}
+
+std::string describe(const candidate& tried) {
+  if (tried.is_per_column()) return "a codec per column";
+  return formatted("{} with {} chunks", name(tried.kind), chunk_text(tried.chunk_bytes));
+}
+
+std::string times_text(double factor) {
+  return factor < 0.1 ? formatted("{:.2g}×", factor) : formatted("{:.2f}×", factor);
+}
+
+std::string link_text(const findings& found) {
+  return found.link_rate ? "a link paced to " + rate_text(*found.link_rate) : "this link";
+}
+
+std::vector<std::string> answer_in_words(const findings& found) {
+  const auto outcome = verdict_of(found);
+  if (outcome == verdict::nothing_sent) return {"The input is empty: there is nothing to compress."};
+  std::vector<std::string> lines;
+  for (const auto& each : found.trials) {
+    if (each.failure.empty()) continue;
+    lines.push_back(formatted("WRONG BYTES arrived for {}: {}.", describe(each.tried), each.failure));
+  }
+  if (!lines.empty()) return lines;
+
+  const auto all = ranking(found);
+  lines.push_back(headline(found, outcome, all.front()));
+  if (const auto next = runner_up_text(all); next && outcome == verdict::compress) {
+    lines.push_back(*next);
+  }
+  for (const auto* each : widest_paying(found)) lines.push_back(break_even_text(found, *each));
+  return lines;
+}
+}  // namespace photofinish::transfer

@@ -1,0 +1,118 @@
+#include "transfer/report/summary.hpp"
+
+#include "stats/distributions.hpp"
+#include "stats/estimators.hpp"
+
+namespace photofinish::transfer {
+namespace {
+std::vector<double> logarithms(std::vector<double> values) {
+  for (auto& value : values) value = std::log(value);
+  return values;
+}
+
+double variance_of_mean(const std::vector<double>& values) {
+  return std::pow(stats::standard_deviation(values), 2) / static_cast<double>(values.size());
+}
+}  // namespace
+
+double busiest_raw_bytes(const findings& found) {
+  std::uint64_t most = 0;
+  for (const auto& rank : found.ranks) most = std::max(most, rank.counts.raw_bytes);
+  return static_cast<double>(most);
+}
+
+std::vector<double> job_seconds(const findings& found, const trial& of, phase which) {
+  std::vector<double> seconds(found.runs);
+  for (std::size_t run = 0; run < found.runs; ++run) {
+    run_times slowest;
+    for (const auto& rank : of.ranks) {
+      std::ranges::transform(slowest.seconds, rank.runs[found.warm_ups + run].seconds,
+                             slowest.seconds.begin(), std::ranges::max);
+    }
+    slowest.sum_serial();
+    seconds[run] = slowest[which];
+  }
+  return seconds;
+}
+
+std::vector<double> pooled_seconds(const findings& found, phase which) {
+  std::vector<double> all;
+  for (const auto& each : found.trials) {
+    if (!each.failure.empty()) continue;
+    for (const double seconds : job_seconds(found, each, which)) all.push_back(seconds);
+  }
+  return all;
+}
+
+std::optional<double> compression_ratio(const findings& found, const trial& of) {
+  double raw = 0;
+  double wire = 0;
+  for (const auto& rank : found.ranks) raw += static_cast<double>(rank.counts.raw_bytes);
+  for (const auto& rank : of.ranks) wire += static_cast<double>(rank.wire_bytes);
+  return wire > 0 ? std::optional(raw / wire) : std::nullopt;
+}
+
+link_model model_of(const findings& found, const trial& of) {
+  const auto median = [&](phase which) { return stats::median(job_seconds(found, of, which)); };
+  const auto& busiest = *std::ranges::max_element(of.ranks, {}, &rank_trial::wire_bytes);
+  return {.raw_bytes = busiest_raw_bytes(found),
+          .wire_bytes = static_cast<double>(busiest.wire_bytes),
+          .codec_seconds = median(phase::compress) + median(phase::decompress),
+          .overlap_seconds = median(phase::overlap),
+          .waves = static_cast<double>(busiest.segments) / static_cast<double>(of.lanes)};
+}
+
+speed_up speed_up_of(const findings& found, const trial& of, schedule how) {
+  const auto raw = logarithms(pooled_seconds(found, phase::raw));
+  const auto compressed = logarithms(job_seconds(found, of, phase_of(how)));
+  const double centre = stats::mean(raw) - stats::mean(compressed);
+  speed_up gain{.value = std::exp(centre)};
+  if (found.runs < 2) return gain;
+  // Bonferroni's share of 5%, and the degrees of freedom of the smaller sample.
+  const double tail = 0.025 / static_cast<double>(2 * found.trials.size());
+  const double margin = stats::upper_t_quantile(tail, found.runs - 1) *
+                        std::sqrt(variance_of_mean(raw) + variance_of_mean(compressed));
+  gain.interval = {std::exp(centre - margin), std::exp(centre + margin)};
+  return gain;
+}
+
+std::vector<contender> ranking(const findings& found) {
+  std::vector<contender> all;
+  for (const auto& each : found.trials) {
+    if (!each.failure.empty() || busiest_raw_bytes(found) == 0) continue;
+    for (const auto how : {schedule::pipelined, schedule::serial}) {
+      const contender entry{&each, how, speed_up_of(found, each, how)};
+      const auto is_slower = [&](auto& other) { return other.gain.value < entry.gain.value; };
+      all.insert(std::ranges::find_if(all, is_slower), entry);
+    }
+  }
+  return all;
+}
+
+std::vector<const trial*> widest_paying(const findings& found) {
+  const auto limit = [&](const trial& of) {
+    return model_of(found, of).break_even(schedule::pipelined).value_or(0);
+  };
+  std::vector<const trial*> best;
+  for (const auto& each : found.trials) {
+    if (!each.failure.empty() || busiest_raw_bytes(found) == 0) continue;
+    // An algorithm's trials are adjacent.
+    if (best.empty() || best.back()->tried.kind != each.tried.kind) best.push_back(&each);
+    if (limit(each) > limit(*best.back())) best.back() = &each;
+  }
+  return best;
+}
+
+verdict verdict_of(const findings& found) {
+  for (const auto& each : found.trials) {
+    if (!each.failure.empty()) return verdict::wrong_output;
+  }
+  const auto all = ranking(found);
+  if (all.empty()) return verdict::nothing_sent;
+  const auto [low, high] = all.front().gain.interval.value_or(
+      speed_up::bounds{all.front().gain.value, all.front().gain.value});
+  // Sending as many bytes or more cannot be a reason to compress, whatever the noise.
+  if (high < 1 || compression_ratio(found, *all.front().of) <= 1) return verdict::send_raw;
+  return low > 1 ? verdict::compress : verdict::unresolved;
+}
+}  // namespace photofinish::transfer
