@@ -71,6 +71,10 @@ if(PHOTOFINISH_HAS_HARNESS)
   set_target_properties(fake_profiler PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 
+if(TARGET photofinish::transfer)
+  add_subdirectory(transfer)
+endif()
+
 if(TARGET photofinish::string_search)
   add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/string_search search_benchmarks)
   photofinish_add_tests(search_inputs inputs_test.cpp)

@@ -3,7 +3,7 @@ set(PHOTOFINISH_TRANSFER_LIBRARIES ${PROJECT_BINARY_DIR}/transfer-libraries CACH
 
 # The compiler's wrapper is asked for the C interface, which is all that we use.
 set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI QUIET COMPONENTS CXX)
+find_package(MPI QUIET GLOBAL COMPONENTS CXX)
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(TRANSFER_CODECS QUIET liblz4 libzstd)

@@ -32,10 +32,10 @@ run_times phase_runner::run(std::span<const phase> phases, channel& link, std::s
 }
 
 double phase_runner::time(phase which, channel& link) {
-  const bool delivers =
-      which == phase::raw || which == phase::decompress || which == phase::pipelined;
+  // A column that goes uncompressed has arrived after `send`, and the others after `decompress`.
+  const bool is_whole = which == phase::raw || which == phase::pipelined;
   m_ranks->set_activity(activity_of(which));
-  if (delivers) m_cargo->spoil_received();
+  if (is_whole || which == phase::send) m_cargo->spoil_received();
   // Ranks doze in a long wait, and leave it at different times. A second one is short.
   m_ranks->barrier();
   m_ranks->barrier();
@@ -53,7 +53,7 @@ double phase_runner::time(phase which, channel& link) {
   const double seconds = now() - start;
   // Verifying must not slow a rank that is still timed, and may share our GPU or cores.
   m_ranks->barrier();
-  if (delivers) note_failure(which, m_cargo->find_mismatch());
+  if (is_whole || which == phase::decompress) note_failure(which, m_cargo->find_mismatch());
   return seconds;
 }
 

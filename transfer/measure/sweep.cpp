@@ -81,9 +81,8 @@ class sweeper {
     std::vector<run_times> own;
     while (own.size() < runs && runner.failure().empty()) {
       if (m_ranks->rank() == 0) {
-        // A race takes a silent program for a hung one, so a log has a line at least this often.
-        const auto line = formatted("Measuring {}: run {} of {}", label, own.size() + 1, runs);
-        own.empty() ? progress::step(line) : progress::flash(line);
+        if (own.empty()) progress::step("Measuring " + label);
+        progress::flash(formatted("Measuring {}: run {} of {}", label, own.size() + 1, runs));
       }
       own.push_back(runner.run(phases, slowed ? *slowed : m_here->link(), m_asked->exchanges));
     }

@@ -49,7 +49,7 @@ section throughput_section(const findings& found) {
       .title = formatted("GB/s of raw data from one rank, on {}; the median of {}",
                          link_text(found), counted(found.runs, "run")),
       .figures = {.headings = {"codec", "chunk", "ratio", "compress", "send", "decompress",
-                               "serial", "pipelined", "spread", "against raw", "interval"}}};
+                               "serial", "pipelined", "spread", "vs raw", "interval"}}};
   const auto raw_rate = gigabytes_per_second(bytes, stats::median(raw));
   made.figures.rows.push_back(
       {"raw", "", "1.00", "", raw_rate, "", raw_rate, raw_rate, spread_text(raw), "", ""});
@@ -63,7 +63,7 @@ section throughput_section(const findings& found) {
     }
     const auto [gain, interval] = speed_up_of(found, each, schedule::pipelined);
     append(row, {spread_text(job_seconds(found, each, phase::pipelined)), times_text(gain),
-                 interval ? times_text(interval->low) + " to " + times_text(interval->high) : ""});
+                 interval ? formatted("{:.2f}–{:.2f}", interval->low, interval->high) : ""});
   }
   return made;
 }

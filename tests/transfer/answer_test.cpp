@@ -1,0 +1,85 @@
+#include "transfer/measure/candidates.hpp"
+#include "transfer/measure/crossing.hpp"
+#include "transfer/report/phrases.hpp"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace photofinish::transfer {
+namespace {
+/// One rank sends 1 GB, as 0.25 GB. Raw takes a second, and so does every other phase but the
+/// pipeline, with a noise of `spread`.
+findings job_with(const std::vector<double>& pipeline_seconds, double spread, unsigned seed = 1) {
+  std::mt19937 random(seed);
+  std::lognormal_distribution noise(0.0, spread);
+  findings found{.ranks = {{.counts = {.raw_bytes = 1'000'000'000}}}, .runs = 5};
+  for (const double seconds : pipeline_seconds) {
+    rank_trial own{.runs = std::vector<run_times>(5), .wire_bytes = 250'000'000, .segments = 100};
+    for (auto& run : own.runs) {
+      for (auto& each : run.seconds) each = noise(random);
+      run[phase::pipelined] *= seconds;
+    }
+    found.trials.push_back({.tried = {algorithm::lz4, 1024 * (found.trials.size() + 1)}, .ranks = {own}});
+  }
+  return found;
+}
+
+TEST(TransferAnswer, NamesTheWinnerItsMarginAndTheBreakEvenSpeeds) {
+  EXPECT_THAT(answer_in_words(job_with({0.8, 0.5, 2}, 1e-9)),
+              testing::ElementsAre(
+                  "Compress, on this link: lz4 with 2 KiB chunks, pipelined, is 2.00× as fast as "
+                  "raw (95% interval 2.00× to 2.00×).",
+                  "Next is lz4 with 1 KiB chunks, pipelined, at 1.25×.",
+                  testing::EndsWith("pays below 988 MB/s (7.90 Gbit/s) pipelined, and 375 MB/s serial.")));
+  EXPECT_EQ(verdict_of(job_with({1.5, 2}, 0.01)), verdict::send_raw);
+  EXPECT_EQ(verdict_of(job_with({0.98}, 0.2)), verdict::unresolved);
+}
+
+TEST(TransferAnswer, TheBestOfManyCodecsThatOnlyMatchRawSeldomWins) {
+  int false_wins = 0;
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    false_wins += verdict_of(job_with(std::vector(8, 1.0), 0.05, seed)) == verdict::compress;
+  }
+  EXPECT_LE(false_wins, 10);
+}
+
+TEST(TransferAnswer, APhaseLastsUntilItsSlowestRankIsDoneAndWarmUpsDoNotCount) {
+  const findings found{.warm_ups = 1, .runs = 1};
+  const trial made{.ranks = {{.runs = {{{9, 9, 9, 9, 9}}, {{0, 0, 1, 5, 1}}}},
+                             {.runs = {{{9, 9, 9, 9, 9}}, {{0, 0, 2, 3, 1}}}}}};
+  EXPECT_EQ(job_seconds(found, made, phase::serial), std::vector{8.0});
+}
+
+TEST(TransferLinkModel, CompressingWinsBelowTheBreakEvenAndPacingFindsTheSameSpeed) {
+  std::mt19937 random(2);
+  std::uniform_real_distribution share(0.05, 0.95);
+  for (int attempt = 0; attempt < 200; ++attempt) {
+    const link_model model{1e9, 1e9 * share(random), share(random), share(random), 1.0 + attempt};
+    const double serial = model.break_even(schedule::serial).value_or(0);
+    EXPECT_NEAR(serial * model.codec_seconds / (1e9 - model.wire_bytes), 1, 1e-9);
+    const double pipelined = model.break_even(schedule::pipelined).value_or(0);
+    EXPECT_GE(pipelined, serial * (1 - 1e-9));
+    const auto found = find_crossing(pipelined * 3 * share(random) + pipelined / 4, [&](double rate) {
+      return 1e9 / rate / model.seconds(schedule::pipelined, rate);
+    });
+    EXPECT_NEAR(found.value_or(0) / pipelined, 1, 0.1);
+  }
+  EXPECT_FALSE((link_model{100, 100, 1, 1}.break_even(schedule::serial)));
+  EXPECT_FALSE(find_crossing(1, [](double) { return 2.0; }));
+  EXPECT_FALSE(find_crossing(1, [](double) { return std::nullopt; }));
+}
+
+TEST(TransferPerColumn, TheSlowerTheLinkTheHarderAColumnIsCompressed) {
+  using enum algorithm;
+  const std::vector<std::vector<column_option>> options{
+      {{{none}, 100, 0}, {{lz4}, 50, 1}, {{zstd}, 20, 5}},
+      {{{none}, 100, 0}, {{lz4}, 101, 1}, {{zstd}, 101, 5}}};
+  for (const auto& [rate, best] : {std::pair{1e4, none}, {100, lz4}, {1, zstd}}) {
+    const auto chosen = choose_per_column(options, rate);
+    EXPECT_EQ(chosen[0].kind, best) << rate;
+    EXPECT_EQ(chosen[1].kind, none) << rate;
+  }
+}
+}  // namespace
+}  // namespace photofinish::transfer

@@ -1,0 +1,139 @@
+#include "places.hpp"
+#include "support/wait.hpp"
+
+#include <photofinish/transfer/exchange.hpp>
+
+#include <deque>
+
+namespace photofinish::transfer {
+namespace {
+/// A rank's channel to itself, which completes messages after a random number of polls.
+class loopback final : public channel {
+ public:
+  explicit loopback(workplace& place) : m_place(&place) {}
+
+  void start_send(const void* data, std::size_t size) override {
+    m_sends.push_back({nullptr, data, size});
+    EXPECT_LE(m_sends.size() + m_delivered, window);
+  }
+
+  void start_receive(void* data, std::size_t capacity) override {
+    m_receives.push_back({data, nullptr, capacity});
+    EXPECT_LE(m_receives.size(), window);
+  }
+
+  bool finish_send() override {
+    if (m_delivered == 0) return false;
+    --m_delivered;
+    return true;
+  }
+
+  std::optional<std::size_t> finish_receive() override {
+    if (m_sends.empty() || m_random() % 3 != 0 || is_cut) return std::nullopt;
+    auto message = m_sends.front();
+    message.to = m_receives.front().to;
+    EXPECT_LE(message.bytes, m_receives.front().bytes);
+    m_place->copy({&message, 1});
+    if (++messages == spoiled_message) m_place->fill(message.to, 8, 0);
+    m_sends.pop_front();
+    m_receives.pop_front();
+    ++m_delivered;
+    return message.bytes;
+  }
+
+  bool is_cut = false;
+  int spoiled_message = 0;
+  int messages = 0;
+
+ private:
+  workplace* m_place;
+  std::deque<copy_order> m_sends;
+  std::deque<copy_order> m_receives;
+  std::size_t m_delivered = 0;
+  std::minstd_rand m_random;
+};
+
+class Exchange : public on_each_processor {
+ protected:
+  void TearDown() override { m_blocks.clear(); }
+
+  void add(bytes data, const codec& with) {
+    m_sent.push_back({m_blocks.emplace_back(uploaded(data)).data(), data.size(), with});
+    m_received.push_back({m_blocks.emplace_back(room(data.size())).data(), data.size(), with});
+    m_data.push_back(std::move(data));
+  }
+
+  exchange make(std::size_t segment_bytes, std::size_t lanes) const {
+    return {m_sent, m_received, {where(), segment_bytes, lanes}};
+  }
+
+  void expect_arrival() const {
+    for (std::size_t at = 0; at < m_data.size(); ++at) {
+      EXPECT_TRUE(downloaded(m_blocks[2 * at + 1], m_data[at].size()) == m_data[at]) << at;
+      place->fill(m_received[at].data, m_received[at].bytes, 1);
+    }
+  }
+
+ private:
+  std::vector<bytes> m_data;
+  std::vector<block<>> m_blocks;
+  std::vector<outgoing> m_sent;
+  std::vector<incoming> m_received;
+};
+INSTANTIATE_TEST_SUITE_P(Transfer, Exchange, both_processors, processor_name);
+
+TEST_P(Exchange, AnyMixOfBuffersArrivesPipelinedAndInTurn) {
+  auto kinds = algorithms();
+  kinds.push_back(algorithm::none);
+  loopback link(*place);
+  const auto staged = GetParam() == processor::gpu ? through_pinned_memory(link) : nullptr;
+  // The first exchange has no buffers, and each later one has one more.
+  for (std::size_t buffers = 0; buffers < 12; ++buffers) {
+    auto moving = make(random() % 40'000, 1 + random() % 4);
+    moving.run(link);
+    expect_arrival();
+    moving.compress();
+    moving.transfer(staged ? *staged : link);
+    moving.decompress();
+    expect_arrival();
+    add(any_data(100'000), {kinds[buffers % kinds.size()], 4096 * (1 + random() % 3)});
+  }
+}
+
+TEST_P(Exchange, ADamagedFrameIsReportedOnlyAfterEveryMessageAndTheNextRunIsSound) {
+  add(sample("text", 100'000), {algorithm::lz4, 1000});
+  auto moving = make(10'000, 2);
+  loopback link(*place);
+  link.spoiled_message = 2;
+  EXPECT_THROW(moving.run(link), corrupt_frame);
+  EXPECT_EQ(link.messages, 10);
+  moving.run(link);
+  expect_arrival();
+  EXPECT_EQ(moving.sending_costs()[0].wire_bytes, moving.receiving_costs()[0].wire_bytes);
+}
+
+TEST_P(Exchange, ASilentPeerTimesOut) {
+  add(sample("text", 1000), {algorithm::zstd});
+  auto moving = make(0, 0);
+  loopback link(*place);
+  link.is_cut = true;
+  EXPECT_THROW(moving.transfer(link), std::logic_error);
+  EXPECT_THROW(moving.run(link, 0.02), peer_lost);
+}
+
+TEST_P(Exchange, APacedLinkIsNeverFasterThanItsRateEvenAfterARest) {
+  add(sample("random", 300'000), {.chunk_bytes = 1000});
+  auto moving = make(10'000, 0);
+  loopback link(*place);
+  const auto slow = paced(link, 1e7);
+  for (int run = 0; run < 2; ++run) {
+    const double start = now();
+    moving.run(*slow);
+    EXPECT_GE(now() - start, 0.03);
+    expect_arrival();
+    sleep_until(now() + 0.03);
+  }
+  EXPECT_THROW(paced(link, 0), std::invalid_argument);
+}
+}  // namespace
+}  // namespace photofinish::transfer

@@ -1,0 +1,22 @@
+"""What the tests of photofinish-transfer share."""
+
+import json
+from typing import Any
+
+import pytest
+
+from benchmarks.transfer_jobs import run_job
+from helpers import BUILD
+
+TRANSFER = BUILD / "bin/photofinish-transfer"
+needs_transfer = pytest.mark.skipif(not TRANSFER.exists(), reason="needs MPI and UCX")
+
+
+def transfer(*arguments: object, ranks: int = 2) -> dict[str, Any]:
+    """The `transfer` part of a job's JSON. Every trial in it is verified."""
+    done = run_job(TRANSFER, "-r", 1, "-w", 0, "--format", "json", *arguments, ranks=ranks)
+    assert done.returncode == 0, done.stderr
+    found: dict[str, Any] = json.loads(done.stdout)["transfer"]
+    assert len(found["ranks"]) == ranks
+    assert all(trial["verified"] for trial in found["trials"])
+    return found
