@@ -1,4 +1,4 @@
-"""Starts photofinish-transfer's ranks on this machine, with Open MPI, off the network."""
+"""Starts photofinish-transfer's ranks on this machine, with Open MPI, over shared memory."""
 
 import os
 import subprocess
@@ -11,7 +11,6 @@ ON_ONE_MACHINE = {
     "OMPI_MCA_btl": "^tcp,openib,ofi,uct",
     "OMPI_MCA_osc": "sm",
     "OMPI_MCA_oob_tcp_if_include": "lo",
-    "PRTE_MCA_prte_if_include": "lo",
     "UCX_NET_DEVICES": "lo",
     # Open MPI would wait a second between its signals to the ranks of a failed job.
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
