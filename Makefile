@@ -5,13 +5,13 @@ JOBS ?= $(shell nproc)
 KERNELS ?= ON
 
 .PHONY: build install demo test test-build lint format kernel-benchmarks gpu-bundle \
-  gpu-check bench tune clean
+  gpu-check bench tune transfer transfer-libraries transfer-bundle transfer-bench clean
 .NOTPARALLEL:
 
 build:
 	@scripts/install-packages build
 	cmake --preset default --log-level=WARNING -DPHOTOFINISH_BUILD_TESTS=OFF \
-	  -DPHOTOFINISH_BUILD_KERNELS=$(KERNELS)
+	  -DPHOTOFINISH_BUILD_KERNELS=$(KERNELS) -DPHOTOFINISH_BUILD_TRANSFER=$(KERNELS)
 	cmake --build --preset default --parallel $(JOBS)
 	@cmake --install build --prefix build/prefix >/dev/null
 
@@ -22,9 +22,10 @@ demo: KERNELS = OFF
 demo: build
 	python3 -m scripts.demo build
 
-test-build:
+test-build: transfer-libraries
 	@scripts/install-packages build test-build
-	cmake --preset tests --log-level=WARNING -DPHOTOFINISH_BUILD_KERNELS=ON $(CMAKE_OPTIONS)
+	cmake --preset tests --log-level=WARNING -DPHOTOFINISH_BUILD_KERNELS=ON \
+	  -DPHOTOFINISH_BUILD_TRANSFER=ON $(CMAKE_OPTIONS)
 	cmake --build --preset tests --parallel $(JOBS)
 	@cmake --install build --prefix build/prefix >/dev/null
 
@@ -67,6 +68,7 @@ gpu-check: test-build
 	@scripts/install-packages test
 	scripts/pack-gpu-bundle
 	build/gpu-bundle/run tests sanitizer
+	$(PYTEST) tests/gpu/test_transfer_on_gpu.py
 
 bench: gpu-bundle
 	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate \
@@ -78,6 +80,21 @@ bench: gpu-bundle
 tune: kernel-benchmarks
 	status=0; for benchmark in benchmarks/*/tune_*.cu; do SEARCH_TEXT="$(CURDIR)/build/english.txt" \
 	  build/prefix/bin/photofinish tune $$benchmark $(TUNE_FLAGS) || status=$$?; done; exit $$status
+
+transfer: transfer-libraries build
+
+transfer-libraries:
+	@scripts/install-packages transfer
+	@scripts/install-transfer-libraries
+
+# Debian's MPI and UCX have no CUDA, so this needs micromamba, for conda-forge's.
+transfer-bundle: test-build
+	test -d build/cuda-mpi || micromamba create -qy -p "$(CURDIR)/build/cuda-mpi" -c conda-forge openmpi ucx
+	cmake --build --preset tests --target transfer_without_arrow transfer_bare_nvcomp
+	scripts/pack-transfer-bundle build/cuda-mpi
+
+transfer-bench: transfer-bundle
+	OUT=build/bench build/transfer-bundle/run
 
 clean:
 	rm -rf build

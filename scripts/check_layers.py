@@ -33,6 +33,7 @@ USES = {
     "setup": ["audit", "race"],
     "saved": ["formats", "report"],
     "store": ["repo", "saved"],
+    "transfer": ["device", "photofinish", "stats"],
     "cli": ["ab", "bisect", "saved", "setup", "store", "tuner"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
@@ -51,12 +52,14 @@ def layer_of(header: str) -> str:
 def violations(root: Path) -> list[str]:
     found = []
     for path in sorted(
-        path for top in ("src", "include", "kernels") for path in root.glob(f"{top}/*/**/*")
+        path
+        for top in ("src", "include", "kernels", "transfer")
+        for path in root.glob(f"{top}/*/**/*")
     ):
         if path.suffix not in (".cpp", ".hpp", ".cu", ".cuh"):
             continue
         name = path.relative_to(root)
-        layer = name.parts[1]
+        layer = "transfer" if name.parts[0] == "transfer" else name.parts[1]
         if layer not in USES:
             found.append(f"{name}: '{layer}' is not among the layers")
             continue

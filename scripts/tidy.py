@@ -48,7 +48,7 @@ def built_units(build: Path) -> Iterator[Unit]:
 def unit_without_command(source: Path, cuda: Path) -> Unit:
     """The examples are not part of our build, and clang cannot read nvcc's command lines."""
     folders = ["src", "include", "examples/include", "benchmarks/columns/include", "kernels"]
-    folders += ["tests"]
+    folders += ["tests", "."]
     flags = ["-std=c++20", *(f"-I{ROOT / name}" for name in folders), f"-isystem{cuda}/include"]
     if source.suffix == ".cu":
         flags += [f"--cuda-path={cuda}", "--cuda-host-only", "--cuda-gpu-arch=sm_90"]

@@ -13,6 +13,7 @@
 namespace photofinish::suites {
 namespace {
 constexpr std::size_t most_answer_bytes = 256 << 20;
+constexpr const char* transfer_usage = "photofinish-transfer (-F GLOB";
 
 /// The end to read, and the end to give a program.
 std::pair<descriptor, descriptor> raw_terminal() {
@@ -29,6 +30,7 @@ std::pair<descriptor, descriptor> raw_terminal() {
 std::optional<program_kind> kind_by_help(const std::string& help) {
   const auto says = [&](const char* words) { return help.find(words) != std::string::npos; };
   if (says(protocol::help_opening)) return program_kind::linked;
+  if (says(transfer_usage)) return program_kind::transfer;
   if (says("--benchmark_list_tests")) return program_kind::google_benchmark;
   if (says("--benchmark") && says("--axis")) return program_kind::nvbench;
   return std::nullopt;
@@ -109,7 +111,7 @@ void list_linked(first_contact& found, const suite_spec& spec, side one, const c
 
 const char* describe(program_kind kind) {
   return std::array{"links the photofinish harness", "links NVBench", "links Google Benchmark",
-                    "links no benchmark library"}[static_cast<std::size_t>(kind)];
+                    "links no benchmark library", "is photofinish-transfer"}[static_cast<std::size_t>(kind)];
 }
 
 std::optional<program_kind> kind_by_content(const fs::path& program) {
@@ -119,6 +121,7 @@ std::optional<program_kind> kind_by_content(const fs::path& program) {
   if (holds("libnvbench.so") || holds("--jsonlist-benches")) return program_kind::nvbench;
   if (holds("libbenchmark.so") || holds("benchmark_list_tests"))
     return program_kind::google_benchmark;
+  if (holds(transfer_usage)) return program_kind::transfer;
   return std::nullopt;
 }
 
@@ -132,9 +135,10 @@ first_contact meet(const suite_spec& spec, side one, const conditions& under) {
   if (!kind) kind = kind_by_content(program->arguments.front());
   first_contact found;
   try {
-    if (kind == program_kind::nvbench || kind == program_kind::google_benchmark) {
+    if (kind && kind != program_kind::linked) {
       found.kind = kind;
-      found.stock = (kind == program_kind::nvbench ? stock_nvbench : google_benchmark)(
+      const auto other = kind == program_kind::transfer ? transfer_benchmark : google_benchmark;
+      found.stock = (kind == program_kind::nvbench ? stock_nvbench : other)(
           program->arguments, help, [&](const auto& arguments) { return asked.list(arguments); });
       found.catalog = found.stock->catalog();
     } else {

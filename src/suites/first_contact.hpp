@@ -4,7 +4,7 @@
 #include "suites/stock/dialect.hpp"
 
 namespace photofinish::suites {
-enum class program_kind { linked, nvbench, google_benchmark, plain };
+enum class program_kind { linked, nvbench, google_benchmark, plain, transfer };
 
 /// Completes "The program ...".
 const char* describe(program_kind kind);

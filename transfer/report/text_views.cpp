@@ -24,10 +24,13 @@ std::string gigabytes_per_second(double bytes, double seconds) {
   return formatted("{:.{}f}", rate, rate >= 100 ? 0 : rate >= 10 ? 1 : rate >= 1 ? 2 : 3);
 }
 
-/// The standard deviation over the median.
+/// Half the range between the quartiles, over the median.
 std::string spread_text(const std::vector<double>& seconds) {
   if (seconds.size() < 2) return "";
-  return formatted("±{:.1f}%", 100 * stats::standard_deviation(seconds) / stats::median(seconds));
+  const auto ordered = stats::sorted(seconds);
+  const double range =
+      stats::quantile_of_sorted(ordered, 0.75) - stats::quantile_of_sorted(ordered, 0.25);
+  return formatted("±{:.1f}%", 50 * range / stats::median(seconds));
 }
 
 std::string limit_text(std::optional<double> rate, const char* otherwise) {

@@ -34,6 +34,9 @@ class dialect {
 
   /// Whether it said that it has none of the states that it was asked for.
   virtual bool found_nothing(const std::string& /*output*/) const { return false; }
+
+  /// Whether every process runs every state, so that a failure cannot be traced to one.
+  virtual bool fails_as_a_whole() const { return false; }
 };
 
 struct answer {
@@ -51,6 +54,8 @@ std::unique_ptr<dialect> stock_nvbench(const std::vector<std::string>& arguments
                                        const std::string& help, const ask_program& ask);
 std::unique_ptr<dialect> google_benchmark(const std::vector<std::string>& arguments,
                                           const std::string& help, const ask_program& ask);
+std::unique_ptr<dialect> transfer_benchmark(const std::vector<std::string>& arguments,
+                                            const std::string& help, const ask_program& ask);
 
 /// Google Benchmark's "copy/8/size:64/real_time" as the benchmark "copy/real_time" with two axes.
 results::state_id with_arguments_as_axes(const results::state_id& id);

@@ -82,7 +82,7 @@ void stock_suite::measure(side one, const batch& states, const conditions& under
   const auto run = cannot_start ? stock_run{.failure = cannot_start}
                                 : run_stock_process(m_spec, one, *m_programs[one], listed, under);
   if (run.failure) {
-    if (states.size() > 1 && !cannot_start)
+    if (states.size() > 1 && !cannot_start && !m_programs[one]->fails_as_a_whole())
       return isolate(one, states, run, *run.failure, under, results);
     for (const auto state : states) results[state] = run.failure->as_result();
     return;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../frame.hpp"
+#include "transfer/library/frame.hpp"
 #include "batch.hpp"
 
 #include <cuda_runtime_api.h>

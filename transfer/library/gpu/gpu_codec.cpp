@@ -1,4 +1,4 @@
-#include "../backends.hpp"
+#include "transfer/library/backends.hpp"
 #include "nvcomp_calls.hpp"
 #include "tally_counter.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../block.hpp"
+#include "transfer/library/block.hpp"
 #include "batch.hpp"
 
 #include <photofinish/transfer/codec.hpp>

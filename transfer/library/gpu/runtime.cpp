@@ -1,7 +1,7 @@
 #include "runtime.hpp"
 
-#include "../backends.hpp"
-#include "../block.hpp"
+#include "transfer/library/backends.hpp"
+#include "transfer/library/block.hpp"
 
 namespace photofinish::transfer::gpu {
 void check(cudaError_t error, const char* doing) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../block.hpp"
+#include "transfer/library/block.hpp"
 #include "frame_kernels.hpp"
 #include "runtime.hpp"
 
