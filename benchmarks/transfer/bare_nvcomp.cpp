@@ -1,6 +1,6 @@
-// The peer of photofinish-transfer's codecs: one batched call of nvCOMP on all of a rank's data, with
-// no frame, checksum or lanes. It takes the same flags. For each codec it prints the chunk size and
-// the median seconds that the slowest rank took to compress, and to decompress.
+// The peer of photofinish-transfer's codecs: one batched call of nvCOMP on all of a rank's data,
+// with no frame, checksum or lanes. It takes the same flags. For each codec it prints the chunk
+// size and the median seconds that the slowest rank took to compress, and to decompress.
 #include "stats/estimators.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -55,7 +55,8 @@ void measure(job& ranks, const request& asked, station& here, const candidate& t
     throw cannot_finish(formatted("{} did not round-trip", name(tried.kind)));
   }
   if (ranks.rank() > 0) return;
-  std::printf("%s %zu %.9f %.9f\n", name(tried.kind), tried.chunk_bytes, compressing, decompressing);
+  std::printf("%s %zu %.9f %.9f\n", name(tried.kind), tried.chunk_bytes, compressing,
+              decompressing);
 }
 }  // namespace
 }  // namespace photofinish::transfer

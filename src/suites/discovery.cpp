@@ -22,7 +22,8 @@ std::vector<suite_state> match_states(const per_side<first_contact>& sides, prog
       const auto [entry, is_new] = known.try_emplace(matching_key(id), states.size());
       if (is_new) {
         using enum results::timer_kind;
-        const bool is_wall = kind == program_kind::google_benchmark || kind == program_kind::transfer;
+        const bool is_wall =
+            kind == program_kind::google_benchmark || kind == program_kind::transfer;
         const auto on_host = is_wall ? whole_process : cpu_clock;
         states.push_back({.id = id, .timer = id.device ? cuda_events : on_host});
       }

@@ -111,7 +111,8 @@ void list_linked(first_contact& found, const suite_spec& spec, side one, const c
 
 const char* describe(program_kind kind) {
   return std::array{"links the photofinish harness", "links NVBench", "links Google Benchmark",
-                    "links no benchmark library", "is photofinish-transfer"}[static_cast<std::size_t>(kind)];
+                    "links no benchmark library",
+                    "is photofinish-transfer"}[static_cast<std::size_t>(kind)];
 }
 
 std::optional<program_kind> kind_by_content(const fs::path& program) {

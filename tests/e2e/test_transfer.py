@@ -58,7 +58,7 @@ def test_any_number_of_ranks_pass_on_files_of_any_size(transport: str, ranks: in
 
 def test_a_buffer_of_over_2_gib() -> None:
     size = 2**31 + 4099
-    found = transfer("--synthetic", "repeats:64", "--size", size, ranks=1)
+    found = transfer("--synthetic", "repeats:64", "--size", size, "--segment", "1GiB", ranks=1)
     assert (found["ranks"][0]["raw_bytes"], len(found["ranks"][0]["buffers"])) == (size, 1)
     assert 40 < found["trials"][0]["ratio"] < 64
 
@@ -180,7 +180,7 @@ def test_every_buffer_of_a_parquet_table_is_counted() -> None:
     assert (table["rows"], table["columns"], table["nulls"]) == (4000, 4, 1000 + 4000)
     assert leaves["bytes_by_role"] == {
         "values": 4000 * 8 + 8000 * 2 + 4000 * 4,
-        "validity": 4000 // 8 + 8000 // 8,
+        "validity": (4000 + 8000 + 4000) // 8,  # Arrow gives a dictionary's indices one too
         "offsets": 2 * 4001 * 4 + 3 * 4,
         "string_bytes": 3000 * 4 + len("evenodd"),
         "metadata": 0,

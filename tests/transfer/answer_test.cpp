@@ -20,18 +20,20 @@ findings job_with(const std::vector<double>& pipeline_seconds, double spread, un
       for (auto& each : run.seconds) each = noise(random);
       run[phase::pipelined] *= seconds;
     }
-    found.trials.push_back({.tried = {algorithm::lz4, 1024 * (found.trials.size() + 1)}, .ranks = {own}});
+    found.trials.push_back(
+        {.tried = {algorithm::lz4, 1024 * (found.trials.size() + 1)}, .ranks = {own}});
   }
   return found;
 }
 
 TEST(TransferAnswer, NamesTheWinnerItsMarginAndTheBreakEvenSpeeds) {
-  EXPECT_THAT(answer_in_words(job_with({0.8, 0.5, 2}, 1e-9)),
-              testing::ElementsAre(
-                  "Compress, on this link: lz4 with 2 KiB chunks, pipelined, is 2.00× as fast as "
-                  "raw (95% interval 2.00× to 2.00×).",
-                  "Next is lz4 with 1 KiB chunks, pipelined, at 1.25×.",
-                  testing::EndsWith("pays below 988 MB/s (7.90 Gbit/s) pipelined, and 375 MB/s serial.")));
+  EXPECT_THAT(
+      answer_in_words(job_with({0.8, 0.5, 2}, 1e-9)),
+      testing::ElementsAre(
+          "Compress, on this link: lz4 with 2 KiB chunks, pipelined, is 2.00× as fast as "
+          "raw (95% interval 2.00× to 2.00×).",
+          "Next is lz4 with 1 KiB chunks, pipelined, at 1.25×.",
+          testing::EndsWith("pays below 988 MB/s (7.90 Gbit/s) pipelined, and 375 MB/s serial.")));
   EXPECT_EQ(verdict_of(job_with({1.5, 2}, 0.01)), verdict::send_raw);
   EXPECT_EQ(verdict_of(job_with({0.98}, 0.2)), verdict::unresolved);
 }
@@ -60,9 +62,9 @@ TEST(TransferLinkModel, CompressingWinsBelowTheBreakEvenAndPacingFindsTheSameSpe
     EXPECT_NEAR(serial * model.codec_seconds / (1e9 - model.wire_bytes), 1, 1e-9);
     const double pipelined = model.break_even(schedule::pipelined).value_or(0);
     EXPECT_GE(pipelined, serial * (1 - 1e-9));
-    const auto found = find_crossing(pipelined * 3 * share(random) + pipelined / 4, [&](double rate) {
-      return 1e9 / rate / model.seconds(schedule::pipelined, rate);
-    });
+    const auto found = find_crossing(
+        pipelined * 3 * share(random) + pipelined / 4,
+        [&](double rate) { return 1e9 / rate / model.seconds(schedule::pipelined, rate); });
     EXPECT_NEAR(found.value_or(0) / pipelined, 1, 0.1);
   }
   EXPECT_FALSE((link_model{100, 100, 1, 1}.break_even(schedule::serial)));

@@ -45,10 +45,10 @@ TEST_P(Codec, AnyDataComesBackUnderAnySettings) {
     for (int attempt = 0; attempt < 40; ++attempt) {
       const auto settings = any_codec(kind);
       const auto data = attempt < 10 ? bytes(attempt, std::byte{1}) : any_data(300'000);
-      const auto context = formatted(
-          "{} of {} bytes in chunks of {}; element {}, rle {}, delta {}, bitpack {}", name(kind),
-          data.size(), settings.chunk_bytes, settings.element_bytes, settings.rle_passes,
-          settings.delta_passes, settings.bitpack);
+      const auto context =
+          formatted("{} of {} bytes in chunks of {}; element {}, rle {}, delta {}, bitpack {}",
+                    name(kind), data.size(), settings.chunk_bytes, settings.element_bytes,
+                    settings.rle_passes, settings.delta_passes, settings.bitpack);
       SCOPED_TRACE(context);
       EXPECT_NO_THROW(EXPECT_TRUE(decoded(settings, encoded(settings, data), data.size()) == data));
     }
@@ -92,11 +92,15 @@ TEST_P(Codec, AFrameOfOtherSettingsOrCutShortIsRefused) {
   const auto data = sample("text", 5000);
   const codec settings{algorithm::lz4, 1024};
   const auto packed = encoded(settings, data);
-  const auto says = [](const char* words) { return ThrowsMessage<corrupt_frame>(HasSubstr(words)); };
+  const auto says = [](const char* words) {
+    return ThrowsMessage<corrupt_frame>(HasSubstr(words));
+  };
   EXPECT_THAT([&] { decoded({algorithm::zstd, 1024}, packed, 5000); }, says("another codec"));
   EXPECT_THAT([&] { decoded(settings, packed, 4999); }, says("another codec"));
-  EXPECT_THAT([&] { decoded(settings, {packed.begin(), packed.begin() + 16}, 5000); }, says("short"));
-  EXPECT_THAT([&] { decoded(settings, {packed.begin(), packed.end() - 16}, 5000); }, says("checksum"));
+  EXPECT_THAT([&] { decoded(settings, {packed.begin(), packed.begin() + 16}, 5000); },
+              says("short"));
+  EXPECT_THAT([&] { decoded(settings, {packed.begin(), packed.end() - 16}, 5000); },
+              says("checksum"));
 }
 
 TEST_P(Codec, AChunkOutsideItsFrameIsRefusedThoughTheChecksumIsRight) {
@@ -114,11 +118,13 @@ TEST_P(Codec, Lz4AndZstdFramesPassToAndFromTheCpu) {
   for (const codec settings : {codec{algorithm::lz4}, codec{algorithm::zstd}}) {
     auto packed = encoded(settings, data);
     bytes back(data.size());
-    make_decoder(settings, data.size())->decode(packed.data(), packed.size(), back.data(), back.size());
+    make_decoder(settings, data.size())
+        ->decode(packed.data(), packed.size(), back.data(), back.size());
     EXPECT_TRUE(back == data) << name(settings.kind);
 
     packed.resize(frame_capacity(settings, data.size()));
-    packed.resize(make_encoder(settings, data.size())->encode(data.data(), data.size(), packed.data()));
+    packed.resize(
+        make_encoder(settings, data.size())->encode(data.data(), data.size(), packed.data()));
     EXPECT_TRUE(decoded(settings, packed, data.size()) == data) << name(settings.kind);
   }
 }

@@ -56,8 +56,9 @@ constexpr std::array all_flags{
            to.asked.synthetic_bytes = parse_size(text);
            to.has_size = true;
          }},
-    flag{0, "seed", "N", "Of the synthetic data (1)",
-         [](parse_state& to, text_value text) { to.asked.seed = whole_number(text, 0, INT64_MAX); }},
+    flag{
+        0, "seed", "N", "Of the synthetic data (1)",
+        [](parse_state& to, text_value text) { to.asked.seed = whole_number(text, 0, INT64_MAX); }},
     flag{'P', "packing", "MODE", "table: one buffer; column: one for each column (table)",
          [](parse_state& to, text_value text) {
            to.asked.packing = named<packing_mode>("packing", text, {packing_names.data(), 2});
@@ -73,7 +74,8 @@ constexpr std::array all_flags{
          [](parse_state& to, text_value text) { set_codec_options(to.asked, text); }},
     flag{0, "chunk-sizes", "SIZES", "Try each of these",
          [](parse_state& to, text_value text) { to.asked.chunk_sizes = chunk_sizes_in(text); }},
-    flag{0, "sweep", nullptr, "-A all --chunk-sizes 16KiB,64KiB,256KiB,1MiB, unless those are given",
+    flag{0, "sweep", nullptr,
+         "-A all --chunk-sizes 16KiB,64KiB,256KiB,1MiB, unless those are given",
          [](parse_state& to, text_value) { to.sweeps = true; }},
     flag{0, "segment", "SIZE", "Raw bytes in a message (2,048 chunks on a GPU, else 1MiB)",
          [](parse_state& to, text_value text) {
@@ -144,10 +146,12 @@ std::string help_text() {
     const auto names =
         formatted("{} --{} {}", each.letter == 0 ? "   " : formatted("-{},", each.letter),
                   each.name, each.value == nullptr ? "" : each.value);
-    text += formatted("  {:{}}{}\n", names, flag_column - 2,
-                      join(wrapped(each.help, 100 - flag_column), "\n" + std::string(flag_column, ' ')));
+    text += formatted(
+        "  {:{}}{}\n", names, flag_column - 2,
+        join(wrapped(each.help, 100 - flag_column), "\n" + std::string(flag_column, ' ')));
   }
-  return text + "\nExit codes: 0 finished, 1 wrong bytes arrived, 2 bad input, 3 could not finish.\n";
+  return text +
+         "\nExit codes: 0 finished, 1 wrong bytes arrived, 2 bad input, 3 could not finish.\n";
 }
 
 /// What getopt gives for a flag.
@@ -180,7 +184,8 @@ void apply_flags(parse_state& state, int argc, char** argv) {
   for (const auto& each : all_flags) {
     const bool has_value = each.value != nullptr;
     if (each.letter != 0) letters += each.letter + std::string(has_value ? ":" : "");
-    names.push_back({each.name, has_value ? required_argument : no_argument, nullptr, code_of(each)});
+    names.push_back(
+        {each.name, has_value ? required_argument : no_argument, nullptr, code_of(each)});
   }
   names.emplace_back();
   optind = 0;
@@ -212,7 +217,8 @@ command_line parse_command_line(int argc, char** argv) {
   if (state.is_data_only) asked.packing = packing_mode::data_only;
   if (state.sweeps && asked.algorithms.empty()) asked.wants_all_algorithms = true;
   if (asked.chunk_sizes.empty()) {
-    asked.chunk_sizes = state.sweeps ? chunk_sizes_in("16KiB,64KiB,256KiB,1MiB") : request{}.chunk_sizes;
+    asked.chunk_sizes =
+        state.sweeps ? chunk_sizes_in("16KiB,64KiB,256KiB,1MiB") : request{}.chunk_sizes;
   }
   return state;
 }

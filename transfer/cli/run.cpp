@@ -15,7 +15,9 @@
 
 namespace photofinish::transfer {
 namespace {
-void print_result(const std::string& text) { write_all(STDOUT_FILENO, text, "the standard output"); }
+void print_result(const std::string& text) {
+  write_all(STDOUT_FILENO, text, "the standard output");
+}
 
 void on_first_rank(job& ranks, const std::function<void()>& step) {
   ranks.agree_on(ranks.rank() == 0 ? step : [] {});
@@ -38,7 +40,8 @@ void publish(const command_line& line, const findings& found) {
   if (line.json_path) write_file(*line.json_path, as_json(found));
   if (line.plot_path) write_file(*line.plot_path, as_svg(found));
   if (line.format == output_format::text) print_result(as_text(found, line.shows_every_run));
-  if (line.format == output_format::markdown) print_result(as_markdown(found, line.shows_every_run));
+  if (line.format == output_format::markdown)
+    print_result(as_markdown(found, line.shows_every_run));
   if (line.format == output_format::json) print_result(as_json(found));
 }
 
@@ -48,7 +51,8 @@ void run_job(job& ranks, const command_line& line, std::optional<station>& here)
   const auto chosen = choose_processor(ranks, asked);
   std::vector<candidate> candidates;
   ranks.agree_on([&] { candidates = candidates_for(asked, chosen.on(), chosen.why_no_gpu); });
-  if (line.only_lists) return on_first_rank(ranks, [&] { print_result(state_listing(candidates)); });
+  if (line.only_lists)
+    return on_first_rank(ranks, [&] { print_result(state_listing(candidates)); });
   on_first_rank(ranks, [&] {
     check_writable(line.json_path);
     check_writable(line.plot_path);

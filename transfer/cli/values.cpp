@@ -81,8 +81,8 @@ void set_codec_options(request& asked, std::string_view text) {
   for (const std::string_view item : listed_items(text)) {
     const auto equals = item.find('=');
     if (equals == std::string_view::npos) {
-      throw bad_input(formatted("'{}' is not key=value; for several chunk sizes, use --chunk-sizes",
-                                item));
+      throw bad_input(
+          formatted("'{}' is not key=value; for several chunk sizes, use --chunk-sizes", item));
     }
     set_codec_option(asked, item.substr(0, equals), item.substr(equals + 1));
   }

@@ -79,9 +79,10 @@ void job::wait_for(MPI_Request& request) {
     if (m_poll) m_poll();
     const double waited = now() - start;
     if (waited > timeout()) {
-      throw cannot_finish(formatted(
-          "timed out after {} waiting for the other ranks; one is lost, or needs a longer --timeout",
-          format_duration(timeout())));
+      throw cannot_finish(
+          formatted("timed out after {} waiting for the other ranks; one is lost, or needs a "
+                    "longer --timeout",
+                    format_duration(timeout())));
     }
     // A long wait leaves its core to the ranks that still work.
     if (waited > 1e-3) std::this_thread::sleep_for(std::chrono::microseconds(100));

@@ -42,9 +42,9 @@ class ucx_channel final : public channel {
   void start_receive(void* data, std::size_t capacity) override {
     // Only a request tells the size of what arrived.
     const ucp_request_param_t with_request{.op_attr_mask = UCP_OP_ATTR_FLAG_NO_IMM_CMPL};
-    m_receives.push_back(started(
-        ucp_tag_recv_nbx(m_worker.get(), data, capacity, tag, ~ucp_tag_t{0}, &with_request),
-        "receive"));
+    m_receives.push_back(
+        started(ucp_tag_recv_nbx(m_worker.get(), data, capacity, tag, ~ucp_tag_t{0}, &with_request),
+                "receive"));
   }
 
   bool finish_send() override {

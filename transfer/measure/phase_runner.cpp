@@ -8,8 +8,12 @@
 namespace photofinish::transfer {
 namespace {
 const char* activity_of(phase which) {
-  return std::array{"packing",       "sending raw",          "compressing",
-                    "sending",       "decompressing",        "overlapping the codecs",
+  return std::array{"packing",
+                    "sending raw",
+                    "compressing",
+                    "sending",
+                    "decompressing",
+                    "overlapping the codecs",
                     "running the pipeline"}
       .at(static_cast<std::size_t>(which));
 }

@@ -44,11 +44,10 @@ std::vector<rank_facts> gather_rank_facts(job& ranks, const processor_choice& ch
 
   const auto all_counts = ranks.gather(std::vector{counts});
   const auto all_names = ranks.gather(names);
-  const auto all_words = ranks.gather(
-      join({host_name(), here.connection.library, chosen.gpu ? on_gpu : "host memory",
-            here.table.source, gpu.name, gpu.pci_address, std::to_string(gpu.index),
-            std::to_string(gpu.memory_bytes)},
-           std::string(1, '\0')));
+  const auto all_words = ranks.gather(join(
+      {host_name(), here.connection.library, chosen.gpu ? on_gpu : "host memory", here.table.source,
+       gpu.name, gpu.pci_address, std::to_string(gpu.index), std::to_string(gpu.memory_bytes)},
+      std::string(1, '\0')));
   std::vector<rank_facts> all;
   for (int rank = 0; rank < ranks.size(); ++rank) {
     const auto words = split(all_words[rank], '\0');
@@ -58,7 +57,8 @@ std::vector<rank_facts> gather_rank_facts(job& ranks, const processor_choice& ch
                    .source = words[3],
                    .counts = all_counts[rank].front(),
                    .buffer_names = split(all_names[rank], '\n')});
-    if (chosen.gpu) all.back().gpu = {words[4], std::stoi(words[6]), words[5], std::stoull(words[7])};
+    if (chosen.gpu)
+      all.back().gpu = {words[4], std::stoi(words[6]), words[5], std::stoull(words[7])};
   }
   return all;
 }

@@ -36,9 +36,9 @@ class sweeper {
 
   void measure(const candidate& tried) {
     m_here->memory->begin(describe(tried));
-    const auto codecs = m_ranks->gather(
-        tried.is_per_column() ? choose_per_column(m_options, link_rate_so_far())
-                              : codecs_for(*m_asked, tried, m_here->load->plan()));
+    const auto codecs =
+        m_ranks->gather(tried.is_per_column() ? choose_per_column(m_options, link_rate_so_far())
+                                              : codecs_for(*m_asked, tried, m_here->load->plan()));
     const auto compressed = make_exchange(codecs);
     phase_runner runner(*m_ranks, *m_here->load, *m_raw, *compressed);
     trial made{.tried = tried,
@@ -104,7 +104,9 @@ class sweeper {
   }
 
   void add_column_options(const trial& made, const exchange& compressed) {
-    const auto median = [&](phase which) { return stats::median(job_seconds(*m_found, made, which)); };
+    const auto median = [&](phase which) {
+      return stats::median(job_seconds(*m_found, made, which));
+    };
     const auto sent = compressed.sending_costs();
     const auto compressing = shares_of(median(phase::compress), sent);
     const auto decompressing = m_ranks->gather(
@@ -112,23 +114,25 @@ class sweeper {
     const auto model = model_of(*m_found, made);
     const double overlapping = std::min(1.0, model.overlap_seconds / model.codec_seconds);
     for (std::size_t at = 0; at < sent.size(); ++at) {
-      m_options[at].push_back({.with = made.ranks[m_ranks->rank()].codecs[at],
-                               .wire_bytes = static_cast<double>(sent[at].wire_bytes),
-                               .codec_seconds = (compressing[at] + decompressing[at]) * overlapping});
+      m_options[at].push_back(
+          {.with = made.ranks[m_ranks->rank()].codecs[at],
+           .wire_bytes = static_cast<double>(sent[at].wire_bytes),
+           .codec_seconds = (compressing[at] + decompressing[at]) * overlapping});
     }
   }
 
   double link_rate_so_far() const {
     const auto seconds = pooled_seconds(*m_found, phase::raw);
-    return seconds.empty() ? 1 : std::max(1.0, busiest_raw_bytes(*m_found) / stats::median(seconds));
+    return seconds.empty() ? 1
+                           : std::max(1.0, busiest_raw_bytes(*m_found) / stats::median(seconds));
   }
 
   std::optional<double> pace_to_break_even(phase_runner& runner, const trial& made, schedule how) {
     const auto predicted = model_of(*m_found, made).break_even(how);
     if (!predicted) return std::nullopt;
-    const auto phases = how == schedule::serial
-                            ? std::vector{phase::raw, phase::compress, phase::send, phase::decompress}
-                            : std::vector{phase::raw, phase::pipelined};
+    const auto phases = how == schedule::serial ? std::vector{phase::raw, phase::compress,
+                                                              phase::send, phase::decompress}
+                                                : std::vector{phase::raw, phase::pipelined};
     return find_crossing(*predicted, [&](double rate) -> std::optional<double> {
       const double ideal = busiest_raw_bytes(*m_found) / rate;
       if (ideal > m_asked->timeout) return std::nullopt;
@@ -136,10 +140,10 @@ class sweeper {
       const trial tried{.ranks = gather_runs(runner, phases, rate, shape.runs,
                                              describe(made.tried) + " at " + rate_text(rate))};
       if (!runner.failure().empty()) return std::nullopt;
-      const double raw = stats::median(job_seconds(shape, tried, phase::raw));
+      const auto raw = job_seconds(shape, tried, phase::raw);
       // Pacing cannot stand in for a link that is faster than the real one.
-      if (raw > 1.1 * ideal) return std::nullopt;
-      return raw / stats::median(job_seconds(shape, tried, phase_of(how)));
+      if (std::ranges::min(raw) > 1.1 * ideal) return std::nullopt;
+      return stats::median(raw) / stats::median(job_seconds(shape, tried, phase_of(how)));
     });
   }
 
@@ -156,9 +160,10 @@ void note_pacing_shortfall(findings& found) {
   if (!found.link_rate || seconds.empty() || busiest_raw_bytes(found) == 0) return;
   const double reached = busiest_raw_bytes(found) / stats::median(seconds);
   if (reached > 0.9 * *found.link_rate) return;
-  found.notes.push_back(formatted("Raw data reached only {} of the {} of --link-rate: pacing cannot "
-                                  "make the real link faster.",
-                                  rate_text(reached), rate_text(*found.link_rate)));
+  found.notes.push_back(
+      formatted("Raw data reached only {} of the {} of --link-rate: pacing cannot "
+                "make the real link faster.",
+                rate_text(reached), rate_text(*found.link_rate)));
 }
 }  // namespace
 

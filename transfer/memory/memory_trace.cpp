@@ -34,10 +34,10 @@ void traced_memory::add_line(const char* event, std::size_t bytes) {
   if (m_name.empty()) return;
   const auto gpu = m_place->usage();
   const auto peak = gpu ? gpu->cupti_peak_bytes : std::nullopt;
-  write_all(m_file.get(),
-            formatted("{:.6f},{},{},{},{},{},{}\n", now() - m_start, m_activity, event, bytes,
-                      m_held, gpu ? std::to_string(gpu->used_bytes) : "",
-                      peak ? std::to_string(*peak) : ""),
-            m_name);
+  write_all(
+      m_file.get(),
+      formatted("{:.6f},{},{},{},{},{},{}\n", now() - m_start, m_activity, event, bytes, m_held,
+                gpu ? std::to_string(gpu->used_bytes) : "", peak ? std::to_string(*peak) : ""),
+      m_name);
 }
 }  // namespace photofinish::transfer

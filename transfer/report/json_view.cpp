@@ -32,7 +32,8 @@ json state_of(const findings& found, phase which, const trial* of) {
     state.update({{"status", "failed"}, {"reason", failure}, {"wrong_output", true}});
     return state;
   }
-  const auto seconds = of != nullptr ? job_seconds(found, *of, which) : pooled_seconds(found, which);
+  const auto seconds =
+      of != nullptr ? job_seconds(found, *of, which) : pooled_seconds(found, which);
   const double bytes = busiest_raw_bytes(found);
   state["mean"] = stats::mean(seconds);
   state["bytes"] = static_cast<std::uint64_t>(bytes);
@@ -87,7 +88,8 @@ json rank_trial_json(const findings& found, const rank_trial& own, bool is_per_c
   json made{{"wire_bytes", own.wire_bytes}, {"segments", own.segments}, {"runs", json::array()}};
   for (const auto& run : own.runs) {
     json times{{"warm_up", made["runs"].size() < found.warm_ups}};
-    for (std::size_t at = 0; at < phase_names.size(); ++at) times[phase_names[at]] = run.seconds[at];
+    for (std::size_t at = 0; at < phase_names.size(); ++at)
+      times[phase_names[at]] = run.seconds[at];
     made["runs"].push_back(times);
   }
   if (!is_per_column) return made;

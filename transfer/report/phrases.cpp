@@ -68,7 +68,7 @@ std::string codec_name(const candidate& tried) {
 }
 
 std::string describe(const candidate& tried) {
-  if (tried.is_per_column()) return "a codec per column";
+  if (tried.is_per_column()) return "per-column choice";
   return formatted("{} with {} chunks", name(tried.kind), chunk_text(tried.chunk_bytes));
 }
 
@@ -82,11 +82,13 @@ std::string link_text(const findings& found) {
 
 std::vector<std::string> answer_in_words(const findings& found) {
   const auto outcome = verdict_of(found);
-  if (outcome == verdict::nothing_sent) return {"The input is empty: there is nothing to compress."};
+  if (outcome == verdict::nothing_sent)
+    return {"The input is empty: there is nothing to compress."};
   std::vector<std::string> lines;
   for (const auto& each : found.trials) {
     if (each.failure.empty()) continue;
-    lines.push_back(formatted("WRONG BYTES arrived for {}: {}.", describe(each.tried), each.failure));
+    lines.push_back(
+        formatted("WRONG BYTES arrived for {}: {}.", describe(each.tried), each.failure));
   }
   if (!lines.empty()) return lines;
 

@@ -197,7 +197,8 @@ std::string as_svg(const findings& found) {
       formatted("{}; {}, codecs on {}", shortened(first.source, 70),
                 counted(found.ranks.size(), "rank"), first.gpu ? first.gpu->name : "the CPU");
   return "<svg xmlns='http://www.w3.org/2000/svg' width='890' height='560' viewBox='0 0 890 560' "
-         "font-family='sans-serif' font-size='13'>\n<rect width='890' height='560' fill='#fff'/>\n" +
+         "font-family='sans-serif' font-size='13'>\n<rect width='890' height='560' "
+         "fill='#fff'/>\n" +
          svg_label(16, 26, "Effective throughput: above the black line, compressing pays",
                    "font-size='17' font-weight='bold'") +
          svg_label(16, 46, setting, "fill='#555'") +

@@ -48,11 +48,10 @@ void append(strings& cells, const strings& more) {
 section throughput_section(const findings& found) {
   const double bytes = busiest_raw_bytes(found);
   const auto raw = pooled_seconds(found, phase::raw);
-  section made{
-      .title = formatted("GB/s of raw data from one rank, on {}; the median of {}",
-                         link_text(found), counted(found.runs, "run")),
-      .figures = {.headings = {"codec", "chunk", "ratio", "compress", "send", "decompress",
-                               "serial", "pipelined", "spread", "vs raw", "interval"}}};
+  section made{.title = formatted("GB/s of raw data from one rank, on {}; the median of {}",
+                                  link_text(found), counted(found.runs, "run")),
+               .figures = {.headings = {"codec", "chunk", "ratio", "compress", "send", "decompress",
+                                        "serial", "pipelined", "spread", "vs raw", "interval"}}};
   const auto raw_rate = gigabytes_per_second(bytes, stats::median(raw));
   made.figures.rows.push_back(
       {"raw", "", "1.00", "", raw_rate, "", raw_rate, raw_rate, spread_text(raw), "", ""});
@@ -105,7 +104,7 @@ section choices_section(const findings& found, const trial& of) {
 }
 
 section runs_section(const findings& found, const trial& of, std::size_t rank) {
-  constexpr std::array shown{phase::pack, phase::raw,    phase::compress, phase::send,
+  constexpr std::array shown{phase::pack,       phase::raw,    phase::compress, phase::send,
                              phase::decompress, phase::serial, phase::pipelined};
   const auto& own = of.ranks[rank];
   const auto bytes = static_cast<double>(found.ranks[rank].counts.raw_bytes);
@@ -148,11 +147,10 @@ std::string input_text(const rank_facts& rank) {
 
 section rank_section(const findings& found, std::size_t index) {
   const auto& rank = found.ranks[index];
-  const auto codecs =
-      rank.gpu ? formatted("nvCOMP on GPU {}, {} ({}, {}), with the {} allocator", rank.gpu->index,
-                           rank.gpu->name, rank.gpu->pci_address, size_text(rank.gpu->memory_bytes),
-                           found.allocator)
-               : "liblz4 and libzstd on the CPU";
+  const auto codecs = rank.gpu ? formatted("nvCOMP on GPU {}, {} ({}, {}), with the {} allocator",
+                                           rank.gpu->index, rank.gpu->name, rank.gpu->pci_address,
+                                           size_text(rank.gpu->memory_bytes), found.allocator)
+                               : "liblz4 and libzstd on the CPU";
   return {.title = formatted("Rank {}, on {}", index, rank.host),
           .lines = {"Codecs: " + codecs, formatted("Transport: {}, {}", rank.library, rank.route),
                     "Input: " + input_text(rank)}};

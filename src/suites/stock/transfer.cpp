@@ -78,8 +78,11 @@ class transfer_dialect final : public dialect {
       const auto fits = [&](const selection::scope& scope) {
         return std::ranges::all_of(scope.axes, [&](auto& spec) { return fits_axis(id, spec); });
       };
-      const auto names_it = [&](auto& scope) { return scope.benchmark == id.benchmark && fits(scope); };
-      if (fits(asked.global) && (asked.chosen.empty() || std::ranges::any_of(asked.chosen, names_it))) {
+      const auto names_it = [&](auto& scope) {
+        return scope.benchmark == id.benchmark && fits(scope);
+      };
+      if (fits(asked.global) &&
+          (asked.chosen.empty() || std::ranges::any_of(asked.chosen, names_it))) {
         m_catalog.states.push_back(id);
       }
     }

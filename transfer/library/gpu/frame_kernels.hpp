@@ -1,7 +1,7 @@
 #pragma once
 
-#include "transfer/library/frame.hpp"
 #include "batch.hpp"
+#include "transfer/library/frame.hpp"
 
 #include <cuda_runtime_api.h>
 

@@ -1,6 +1,6 @@
-#include "transfer/library/backends.hpp"
 #include "nvcomp_calls.hpp"
 #include "tally_counter.hpp"
+#include "transfer/library/backends.hpp"
 
 namespace photofinish::transfer::gpu {
 namespace {

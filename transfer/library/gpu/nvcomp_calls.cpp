@@ -68,9 +68,9 @@ nvcompBatchedCascadedCompressOpts_t cascaded_options(const codec& settings) {
 }
 }  // namespace
 
-#define PHOTOFINISH_COMPRESSION(Codec, options)                                        \
+#define PHOTOFINISH_COMPRESSION(Codec, options)                                          \
   compression(settings, chunks, options, nvcompBatched##Codec##CompressGetTempSizeAsync, \
-              nvcompBatched##Codec##CompressGetMaxOutputChunkSize,                     \
+              nvcompBatched##Codec##CompressGetMaxOutputChunkSize,                       \
               nvcompBatched##Codec##CompressAsync)
 
 nvcomp_call nvcomp_compression(const codec& settings, std::size_t chunks) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "transfer/library/block.hpp"
 #include "batch.hpp"
+#include "transfer/library/block.hpp"
 
 #include <photofinish/transfer/codec.hpp>
 

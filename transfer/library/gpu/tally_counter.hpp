@@ -1,8 +1,8 @@
 #pragma once
 
-#include "transfer/library/block.hpp"
 #include "frame_kernels.hpp"
 #include "runtime.hpp"
+#include "transfer/library/block.hpp"
 
 namespace photofinish::transfer::gpu {
 /// A tally on the device, and the way to read it.
