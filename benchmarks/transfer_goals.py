@@ -56,7 +56,7 @@ def report_codecs(setting: Setting, sweep: Json) -> bool:
 
 
 def report_pipeline(setting: Setting, unpaced: Json) -> bool:
-    """A rank's GPU both compresses and decompresses, so the link is paced to take as long as both."""
+    """One GPU both compresses and decompresses, so the link is paced to take as long as both."""
     codec, times = unpaced["codec"], unpaced["median_seconds"]
     wire_bytes = max(rank["wire_bytes"] for rank in unpaced["ranks"])
     link = wire_bytes / (times["compress"] + times["decompress"])
