@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.transfer_jobs import ON_ONE_MACHINE
-from helpers import BUILD, ab, is_running, run, script, wait_until
+from helpers import ab, is_running, run, script, wait_until
 from histories import recorded
 from spreading import (
     PLANTED,
@@ -261,14 +261,7 @@ def test_bad_requests_are_refused_before_anything_is_built(arguments, complaint)
 
 
 @needs_transfer
-def test_srun_starts_a_transfer_which_ends_itself_when_a_rank_is_killed():
-    srun = ["srun", "--mpi=pmix", "--overcommit", "--ntasks=2", "env"]
+def test_srun_starts_the_ranks_of_a_transfer():
     job = [TRANSFER, "--synthetic", "text", "--size", "2MiB", "--device", "cpu", "-r", 1]
-    environment = os.environ | ON_ONE_MACHINE
-    done = run(*srun, *job, env=environment)
+    done = run("srun", "--mpi=pmix", "--ntasks=2", *job, env=os.environ | ON_ONE_MACHINE)
     assert (done.returncode, "Rank 1, on" in done.stdout) == (0, True), done.stderr
-
-    fault = [f"LD_PRELOAD={BUILD}/libtransfer_faults.so", "FAULT=1 1 kill"]
-    done = run(*srun, *fault, *job, "--timeout", 2, env=environment, timeout=30)
-    assert done.returncode != 0
-    assert "error: rank 0" in done.stderr

@@ -69,8 +69,9 @@ def test_empty_and_incompressible_inputs_are_answered_in_words() -> None:
     assert (found["verdict"], found["best"]) == ("nothing_sent", None)
     assert "The input is empty" in Path("plot.svg").read_text()
 
-    found = transfer("--synthetic", "random", "--size", "1MB", "-A", "zstd")
+    found = transfer("--synthetic", "random", "--size", "1MB", "-A", "all", "-P", "column")
     assert found["verdict"] == "send_raw"
+    assert found["trials"][-1]["ranks"][0]["codecs"][0]["codec"] == "none"
     assert found["answer"][-1] == "zstd pays on no link: it does not shrink this data."
 
 

@@ -1,6 +1,7 @@
 #include "transfer/memory/memory_trace.hpp"
 
 #include "support/format.hpp"
+#include "support/progress.hpp"
 #include "support/wait.hpp"
 
 namespace photofinish::transfer {
@@ -26,8 +27,12 @@ void* traced_memory::do_allocate(std::size_t bytes, std::size_t alignment) {
 void traced_memory::do_deallocate(void* data, std::size_t bytes, std::size_t alignment) {
   m_place->memory().deallocate(data, bytes, alignment);
   m_held -= bytes;
-  // A failed GPU cannot be asked what it holds, and a destructor must not throw.
-  if (std::uncaught_exceptions() == 0) add_line("release", bytes);
+  try {
+    add_line("release", bytes);
+  } catch (const std::exception& error) {
+    // Destructors call this.
+    progress::warn(std::string("the memory trace lacks a line: ") + error.what());
+  }
 }
 
 void traced_memory::add_line(const char* event, std::size_t bytes) {

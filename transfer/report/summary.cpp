@@ -76,10 +76,17 @@ speed_up speed_up_of(const findings& found, const trial& of, schedule how) {
   return gain;
 }
 
+bool contends(const findings& found, const trial& of) {
+  if (!of.failure.empty() || busiest_raw_bytes(found) == 0) return false;
+  return !of.tried.is_per_column() || std::ranges::any_of(of.ranks, [](const rank_trial& rank) {
+    return std::ranges::count(rank.codecs, algorithm::none, &codec::kind) < std::ssize(rank.codecs);
+  });
+}
+
 std::vector<contender> ranking(const findings& found) {
   std::vector<contender> all;
   for (const auto& each : found.trials) {
-    if (!each.failure.empty() || busiest_raw_bytes(found) == 0) continue;
+    if (!contends(found, each)) continue;
     for (const auto how : {schedule::pipelined, schedule::serial}) {
       const contender entry{&each, how, speed_up_of(found, each, how)};
       const auto is_slower = [&](auto& other) { return other.gain.value < entry.gain.value; };
@@ -95,7 +102,7 @@ std::vector<const trial*> widest_paying(const findings& found) {
   };
   std::vector<const trial*> best;
   for (const auto& each : found.trials) {
-    if (!each.failure.empty() || busiest_raw_bytes(found) == 0) continue;
+    if (!contends(found, each)) continue;
     // An algorithm's trials are adjacent.
     if (best.empty() || best.back()->tried.kind != each.tried.kind) best.push_back(&each);
     if (limit(each) > limit(*best.back())) best.back() = &each;

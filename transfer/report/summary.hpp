@@ -37,13 +37,16 @@ struct speed_up {
 };
 speed_up speed_up_of(const findings& found, const trial& of, schedule how);
 
+/// False if it failed, or compressed nothing: the input is empty, or every column went raw.
+bool contends(const findings& found, const trial& of);
+
 struct contender {
   const trial* of;
   schedule how;
   speed_up gain;
 };
 
-/// Every trial that did not fail, both ways, the fastest first. Empty for an empty input.
+/// Every trial that contends, both ways, the fastest first.
 std::vector<contender> ranking(const findings& found);
 
 /// For each algorithm, and the choice by column, the trial that pays up to the fastest link.

@@ -56,7 +56,7 @@ section throughput_section(const findings& found) {
   made.figures.rows.push_back(
       {"raw", "", "1.00", "", raw_rate, "", raw_rate, raw_rate, spread_text(raw), "", ""});
   for (const auto& each : found.trials) {
-    if (!each.failure.empty()) continue;
+    if (!contends(found, each)) continue;
     auto& row = made.figures.rows.emplace_back(identity_cells(each.tried));
     row.push_back(formatted("{:.2f}", compression_ratio(found, each).value_or(1)));
     for (const auto which :
@@ -75,7 +75,7 @@ section break_even_section(const findings& found) {
                .figures = {.headings = {"codec", "chunk", "serial: predicted", "by pacing",
                                         "pipelined: predicted", "by pacing"}}};
   for (const auto& each : found.trials) {
-    if (!each.failure.empty()) continue;
+    if (!contends(found, each)) continue;
     const auto model = model_of(found, each);
     append(made.figures.rows.emplace_back(identity_cells(each.tried)),
            {limit_text(model.break_even(schedule::serial), "none"),
@@ -168,7 +168,7 @@ std::vector<section> sections_of(const findings& found, bool shows_every_run) {
     all.push_back(rank_section(found, rank));
     if (found.ranks[rank].counts.raw_bytes == 0) continue;
     for (const auto& each : found.trials) {
-      if (!each.failure.empty() || (!shows_every_run && found.trials.size() > 1)) continue;
+      if (!contends(found, each) || (!shows_every_run && found.trials.size() > 1)) continue;
       all.push_back(runs_section(found, each, rank));
     }
   }
