@@ -61,14 +61,14 @@ else()
   add_library(transfer_gpu_memory ALIAS transfer_no_gpu_memory)
 endif()
 
-if(TARGET Parquet::parquet_shared)
+if(TARGET transfer_arrow)
   transfer_add_part(parquet inputs/parquet.cpp)
-  target_link_libraries(transfer_parquet PRIVATE Parquet::parquet_shared)
+  target_link_libraries(transfer_parquet PRIVATE transfer_arrow)
   target_compile_options(transfer_parquet PRIVATE -O0)
   # conda-forge's Arrow loads a newer libstdc++ of its own.
   target_link_options(transfer_parquet INTERFACE LINKER:--allow-shlib-undefined)
 else()
-  message(STATUS "No Arrow found: building photofinish-transfer without Parquet")
+  message(STATUS "No Arrow 24 or later found: building photofinish-transfer without Parquet")
   add_library(transfer_parquet ALIAS transfer_no_parquet)
 endif()
 

@@ -20,13 +20,15 @@ if(PHOTOFINISH_HAS_HARNESS)
     PATHS ${PHOTOFINISH_TRANSFER_LIBRARIES}/nvidia/libnvcomp/lib64/cmake/nvcomp)
 endif()
 
-find_package(Parquet 24 QUIET)
+# Its package would take a version to mean that major release alone.
+find_package(Parquet QUIET)
 # Arrow's wheel has its headers and libraries, but no CMake package.
-file(GLOB wheel_libraries CONFIGURE_DEPENDS ${PHOTOFINISH_TRANSFER_LIBRARIES}/pyarrow/libparquet.so.*
-  ${PHOTOFINISH_TRANSFER_LIBRARIES}/pyarrow/libarrow.so.*)
-if(NOT Parquet_FOUND AND wheel_libraries)
-  add_library(Parquet::parquet_shared INTERFACE IMPORTED GLOBAL)
-  target_include_directories(Parquet::parquet_shared INTERFACE
-    ${PHOTOFINISH_TRANSFER_LIBRARIES}/pyarrow/include)
-  target_link_libraries(Parquet::parquet_shared INTERFACE ${wheel_libraries})
+set(wheel ${PHOTOFINISH_TRANSFER_LIBRARIES}/pyarrow)
+file(GLOB wheel_libraries CONFIGURE_DEPENDS ${wheel}/libparquet.so.* ${wheel}/libarrow.so.*)
+if(Parquet_FOUND AND Parquet_VERSION VERSION_GREATER_EQUAL 24)
+  add_library(transfer_arrow ALIAS Parquet::parquet_shared)
+elseif(wheel_libraries)
+  add_library(transfer_arrow INTERFACE IMPORTED)
+  target_include_directories(transfer_arrow INTERFACE ${wheel}/include)
+  target_link_libraries(transfer_arrow INTERFACE ${wheel_libraries})
 endif()

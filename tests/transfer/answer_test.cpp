@@ -31,7 +31,7 @@ TEST(TransferAnswer, NamesTheWinnerItsMarginAndTheBreakEvenSpeeds) {
       answer_in_words(job_with({0.8, 0.5, 2}, 1e-9)),
       testing::ElementsAre(
           "Compress, on this link: lz4 with 2 KiB chunks, pipelined, is 2.00× as fast as "
-          "raw (95% interval 2.00× to 2.00×).",
+          "raw (95% interval 2.00×–2.00×).",
           "Next is lz4 with 1 KiB chunks, pipelined, at 1.25×.",
           testing::EndsWith("pays below 988 MB/s (7.90 Gbit/s) pipelined, and 375 MB/s serial.")));
   EXPECT_EQ(verdict_of(job_with({1.5, 2}, 0.01)), verdict::send_raw);

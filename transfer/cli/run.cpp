@@ -28,6 +28,7 @@ void check_writable(const std::optional<std::string>& path) {
   if (!path) return;
   auto existing = fs::absolute(path->empty() ? "." : *path);
   if (fs::is_directory(existing)) throw bad_input(shell_word(*path) + " is a folder, not a file");
+  if (::access(existing.c_str(), W_OK) == 0) return;
   do {
     existing = existing.parent_path();
   } while (!fs::exists(existing));

@@ -161,8 +161,8 @@ void note_pacing_shortfall(findings& found) {
   const double reached = busiest_raw_bytes(found) / stats::median(seconds);
   if (reached > 0.9 * *found.link_rate) return;
   found.notes.push_back(
-      formatted("Raw data reached only {} of the {} of --link-rate: pacing cannot "
-                "make the real link faster.",
+      formatted("Raw data reached only {} of the {} of --link-rate: the real link is slower, or a "
+                "host is busy.",
                 rate_text(reached), rate_text(*found.link_rate)));
 }
 }  // namespace

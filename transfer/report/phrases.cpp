@@ -10,10 +10,8 @@ std::string describe(const contender& entry) {
 }
 
 std::string gain_text(const speed_up& gain) {
-  const auto doubt = gain.interval
-                         ? formatted("95% interval {} to {}", times_text(gain.interval->low),
-                                     times_text(gain.interval->high))
-                         : "one run gives no interval; see -r";
+  const auto doubt =
+      gain.interval ? "95% interval " + interval_text(gain) : "one run gives no interval; see -r";
   return formatted("{} as fast as raw ({})", times_text(gain.value), doubt);
 }
 
@@ -74,6 +72,12 @@ std::string describe(const candidate& tried) {
 
 std::string times_text(double factor) {
   return factor < 0.1 ? formatted("{:.2g}×", factor) : formatted("{:.2f}×", factor);
+}
+
+std::string interval_text(const speed_up& gain) {
+  if (!gain.interval) return "";
+  const auto [low, high] = *gain.interval;
+  return high > 100 * low ? "very wide" : times_text(low) + "–" + times_text(high);
 }
 
 std::string link_text(const findings& found) {

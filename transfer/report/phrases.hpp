@@ -18,6 +18,9 @@ std::string describe(const candidate& tried);
 /// "2.31×"
 std::string times_text(double factor);
 
+/// "2.20×–2.42×", or empty.
+std::string interval_text(const speed_up& gain);
+
 /// "a link paced to 1.25 GB/s", or "this link".
 std::string link_text(const findings& found);
 

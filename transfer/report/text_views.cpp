@@ -63,9 +63,9 @@ section throughput_section(const findings& found) {
          {phase::compress, phase::send, phase::decompress, phase::serial, phase::pipelined}) {
       row.push_back(gigabytes_per_second(bytes, stats::median(job_seconds(found, each, which))));
     }
-    const auto [gain, interval] = speed_up_of(found, each, schedule::pipelined);
-    append(row, {spread_text(job_seconds(found, each, phase::pipelined)), times_text(gain),
-                 interval ? formatted("{:.2f}–{:.2f}", interval->low, interval->high) : ""});
+    const auto gain = speed_up_of(found, each, schedule::pipelined);
+    append(row, {spread_text(job_seconds(found, each, phase::pipelined)), times_text(gain.value),
+                 interval_text(gain)});
   }
   return made;
 }
