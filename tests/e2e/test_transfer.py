@@ -181,7 +181,7 @@ def test_every_buffer_of_a_parquet_table_is_counted() -> None:
     assert (table["rows"], table["columns"], table["nulls"]) == (4000, 4, 1000 + 4000)
     assert leaves["bytes_by_role"] == {
         "values": 4000 * 8 + 8000 * 2 + 4000 * 4,
-        "validity": (4000 + 8000 + 4000) // 8,  # Arrow gives a dictionary's indices one too
+        "validity": (4000 + 8000 + 4000) // 8,  # Arrow's reader gives `id` one too
         "offsets": 2 * 4001 * 4 + 3 * 4,
         "string_bytes": 3000 * 4 + len("evenodd"),
         "metadata": 0,
@@ -189,7 +189,7 @@ def test_every_buffer_of_a_parquet_table_is_counted() -> None:
     assert leaves["raw_bytes"] == sum(leaves["bytes_by_role"].values()) < table["raw_bytes"]
     assert table["bytes_by_role"]["metadata"] > 0
     assert (table["buffers"], columns["buffers"]) == (["table"], ["id", "name", "points", "kind"])
-    assert leaves["buffers"][1:4] == ["name validity", "name offsets", "name string_bytes"]
+    assert leaves["buffers"][2:5] == ["name validity", "name offsets", "name string_bytes"]
     assert facts["-P table"][1]["rows"] == 0
 
     Path("cut.parquet").write_bytes(Path("table.pq").read_bytes()[:-20])
