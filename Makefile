@@ -90,7 +90,7 @@ transfer-libraries:
 # Debian's MPI and UCX have no CUDA, so this needs micromamba, for conda-forge's.
 transfer-bundle: test-build
 	test -d build/cuda-mpi || micromamba create -qy -p "$(CURDIR)/build/cuda-mpi" -c conda-forge openmpi ucx
-	cmake --build --preset tests --target transfer_without_arrow transfer_bare_nvcomp
+	cmake --build --preset tests --target transfer_without_arrow transfer_stages
 	scripts/pack-transfer-bundle build/cuda-mpi
 
 transfer-bench: transfer-bundle

@@ -23,10 +23,10 @@ target_link_libraries(transfer_example PRIVATE photofinish::transfer MPI::MPI_CX
 if(TARGET transfer_gpu_codecs)
   # For scripts/pack-transfer-bundle. Arrow is too large to travel.
   add_executable(transfer_without_arrow EXCLUDE_FROM_ALL)
-  add_executable(transfer_bare_nvcomp EXCLUDE_FROM_ALL
-    ${PROJECT_SOURCE_DIR}/benchmarks/transfer/bare_nvcomp.cpp)
+  add_executable(transfer_stages EXCLUDE_FROM_ALL
+    ${PROJECT_SOURCE_DIR}/benchmarks/transfer/stages.cpp)
   target_link_libraries(transfer_without_arrow PRIVATE transfer_main)
-  foreach(program transfer_without_arrow transfer_bare_nvcomp)
+  foreach(program transfer_without_arrow transfer_stages)
     target_link_libraries(${program} PRIVATE ${most_of_the_program} transfer_gpu_memory
       photofinish::transfer)
   endforeach()

@@ -73,7 +73,7 @@ class on_each_processor : public testing::TestWithParam<processor> {
             .level = static_cast<int>(random() % 6) - 2,
             .element_bytes = 1 << random() % 4,
             .rle_passes = static_cast<int>(random() % 3),
-            .delta_passes = static_cast<int>(random() % 3),
+            .delta_passes = static_cast<int>(random() % 2),  // nvCOMP is wrong with more
             .bitpack = random() % 4 != 0};
   }
 

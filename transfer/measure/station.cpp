@@ -77,6 +77,11 @@ std::vector<std::string> notes_on(const request& asked, const processor_choice& 
   if (!chosen.gpu && (asked.allocator || asked.forces_staging)) {
     notes.emplace_back("-m and --staged are for GPU memory, and had no effect.");
   }
+  if (chosen.gpu && asked.settings.delta_passes > 1) {
+    notes.emplace_back(
+        "With several delta passes, nvCOMP's Cascaded can return wrong bytes where a column holds "
+        "a single value. Do not adopt that without checking what arrives.");
+  }
   if (rank_count == 1) notes.emplace_back("One rank sends to itself, so its link is only a copy.");
   if (here.ranks_on_gpu > 1) {
     notes.push_back(formatted("{} ranks take turns on one GPU, so each has a share of its speed.",

@@ -31,7 +31,9 @@ struct codec {
   // Cascaded:
   int element_bytes = 4;  // 1, 2, 4 or 8
   int rle_passes = 1;     // 0 to 4
-  int delta_passes = 1;   // 0 to 4
+  /// 0 to 4. With more than 1, nvCOMP 5.1 can silently return wrong bytes for a stretch of data
+  /// that holds a single value.
+  int delta_passes = 1;
   bool bitpack = true;
 };
 
