@@ -243,7 +243,7 @@ def test_show_and_compare_read_its_json() -> None:
 
 
 def test_ab_races_it_under_mpirun() -> None:
-    for side, rate in [("base", "100MB/s"), ("target", "4MB/s")]:
+    for side, rate in [("base", "1GB/s"), ("target", "1MB/s")]:
         words = [*launcher(1), TRANSFER, *SMALL, *ONCE, "--size", "128KiB", "--link-rate", rate]
         script(side, f'exec {shlex.join(map(str, words))} -A lz4,zstd "$@"')
     race = ab("--executables", "./base", "./target", "-a", "codec=zstd", "-b", "send", "-b", "raw")
