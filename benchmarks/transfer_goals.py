@@ -75,7 +75,7 @@ def measure_break_even(setting: Setting) -> list[bool]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = setting.output or Path(scratch)
         files = ["--json", folder / "transfer.json", "--plot", folder / "transfer.svg"]
-        text = setting.run("photofinish-transfer", "--size", "1GiB", "--check-break-even", *files)
+        text = setting.run("photofinish-transfer", "--size", "2GiB", "--check-break-even", *files)
         trials = json.loads((folder / "transfer.json").read_text())["transfer"]["trials"]
     print(f"\n== transfer break-even\n{text}")
     return [report_break_even(trial, how) for trial in trials for how in ("serial", "pipelined")]
