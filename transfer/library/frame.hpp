@@ -34,7 +34,7 @@ PHOTOFINISH_ANYWHERE constexpr std::size_t padded(std::size_t bytes) {
 /// A checksum is the sum of these, so a GPU can add them in any order, which rules out the usual
 /// hashes. At one position no two values give the same term: a change within a word always shows.
 PHOTOFINISH_ANYWHERE constexpr word checksum_term(word value, std::size_t position) {
-  const word mixed = (value ^ (value >> 32) ^ (position * 0x9e3779b97f4a7c15)) * 0xd1342543de82ef95;
+  const word mixed = (value ^ (value >> 29) ^ (position * 0x9e3779b97f4a7c15)) * 0xd1342543de82ef95;
   return mixed ^ (mixed >> 32);
 }
 
