@@ -6,24 +6,28 @@
 #include <nvbench/nvbench.cuh>
 
 namespace photofinish::bench {
-namespace {
-using method = void (*)(nvbench::state&);
-
-void measure_method(nvbench::state& state, method ours, method cub) {
+void measure_method(nvbench::state& state, method ours, method cub, std::int64_t bytes) {
   const auto& name = state.get_string("method");
   if (name == "ours") return ours(state);
-  if (name == "copy") {
-    return measure_plain_copy(state, state.get_int64("items") * state.get_int64("item_bytes"));
-  }
+  if (name == "copy") return measure_plain_copy(state, bytes);
   auto& version = state.add_summary("peer/version");
   version.set_string("value", cub_version());
   version.set_string("hide", "the report names it once");
   cub(state);
 }
 
-void difference(nvbench::state& state) { measure_method(state, our_difference, cub_difference); }
+namespace {
+std::int64_t bytes_of(const nvbench::state& state) {
+  return state.get_int64("items") * state.get_int64("item_bytes");
+}
 
-void batched(nvbench::state& state) { measure_method(state, our_memcpy, cub_memcpy); }
+void difference(nvbench::state& state) {
+  measure_method(state, our_difference, cub_difference, bytes_of(state));
+}
+
+void batched(nvbench::state& state) {
+  measure_method(state, our_memcpy, cub_memcpy, bytes_of(state));
+}
 
 /// One plain copy serves all the cells of a size.
 bool is_wanted_batch(const nvbench::state& state) {

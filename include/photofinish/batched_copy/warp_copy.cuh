@@ -1,30 +1,9 @@
 #pragma once
-#include <photofinish/primitives/launch.cuh>
+#include <photofinish/primitives/warp.cuh>
 
 /// A warp copies runs of units, 32 consecutive units at a time, whichever runs they belong to.
 /// A run has `load(index)` and `store(index, loaded)`.
 namespace photofinish::detail::batched {
-__device__ inline int own_lane() { return static_cast<int>(threadIdx.x % lanes); }
-
-__device__ inline unsigned or_of_lanes(unsigned bits) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_or_sync(all_lanes, bits);
-#else
-  for (int step = 1; step < lanes; step *= 2) bits |= __shfl_xor_sync(all_lanes, bits, step);
-  return bits;
-#endif
-}
-
-template <typename Integer>
-__device__ Integer sum_up_to_own_lane(Integer value) {
-#pragma unroll
-  for (int step = 1; step < lanes; step *= 2) {
-    const auto below = __shfl_up_sync(all_lanes, value, step);
-    if (own_lane() >= step) value += below;
-  }
-  return value;
-}
-
 /// Up to `Depth` loads are in flight before the first store.
 template <int Depth, typename FindRun>
 __device__ __forceinline__ void copy_windows(int window, int total, FindRun& find_run) {

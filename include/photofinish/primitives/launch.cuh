@@ -27,7 +27,8 @@ __host__ __device__ constexpr Integer divided_up(Integer dividend, Integer divis
 struct kernel_facts {
   int device = -1;
   int multiprocessors = 0;
-  int compiled_sm = 0;  // of the code that the device runs, which may be older than it
+  int compiled_sm = 0;        // of the code that the device runs, which may be older than it
+  int most_shared_bytes = 0;  // for a block
 };
 
 /// `facts` are kept by the caller, since asking CUDA would be a good part of a small call.
@@ -39,6 +40,10 @@ cudaError_t refresh(kernel_facts& facts, Kernel kernel) {
   cudaFuncAttributes attributes{};
   if (const auto error = cudaFuncGetAttributes(&attributes, kernel)) return error;
   fresh.compiled_sm = attributes.ptxVersion;
+  if (const auto error = cudaDeviceGetAttribute(
+          &fresh.most_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, fresh.device)) {
+    return error;
+  }
   const auto error =
       cudaDeviceGetAttribute(&fresh.multiprocessors, cudaDevAttrMultiProcessorCount, fresh.device);
   if (error == cudaSuccess) facts = fresh;
@@ -73,6 +78,13 @@ cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape,
                                   &overlap,
                                   shape.overlaps ? 1U : 0U};
   return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+/// Past 48 KiB, a kernel needs leave to be launched with that much shared memory.
+template <typename Kernel>
+cudaError_t allow_shared_bytes(Kernel kernel, int bytes) {
+  if (bytes <= 48 * 1024) return cudaSuccess;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
 }
 
 __device__ inline void admit_next_kernel() {

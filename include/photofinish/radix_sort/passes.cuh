@@ -1,0 +1,126 @@
+// The kernels of a sort that is larger than a tile: one histogram, then one scatter for each digit.
+#pragma once
+#include <photofinish/radix_sort/histogram.cuh>
+#include <photofinish/radix_sort/look_back.cuh>
+
+namespace photofinish::detail::sort {
+inline constexpr int histogram_threads = 1024;
+
+/// What the kernels tell each other, in scratch.
+struct ledger {
+  item_count* starts;       // by pass and digit
+  std::uint32_t* varying;   // a bit for each pass
+  std::uint32_t* tickets;   // by pass and portion
+  item_count* carried;      // two sets of `starts` for the portions after a pass's first
+  std::uint32_t* statuses;  // by tile and digit, for `look_back`
+  int status_tiles;
+};
+
+template <typename Word>
+__global__ void clear(Word* words, int count) {
+  admit_next_kernel();
+  const auto at = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  if (at < count) words[at] = {};
+}
+
+template <typename Order>
+__global__ void __launch_bounds__(histogram_threads)
+    count_digits(Order order, typename Order::key* keys, std::int64_t count, ledger books) {
+  const int thread = static_cast<int>(blockIdx.x) * histogram_threads + own_thread();
+  const int threads = static_cast<int>(gridDim.x) * histogram_threads;
+  const auto sample = keys[0];
+  const digit_table<Order> table(order, shared_memory());
+  for_each_key(keys, count, thread, threads, [&](const auto& key) { table.count(key); });
+  await_earlier_kernel();
+  admit_next_kernel();
+  for (int at = thread; at < books.status_tiles * (digits / 4); at += threads) {
+    reinterpret_cast<uint4*>(books.statuses)[at] = {};
+  }
+  // The sum of the blocks' running totals is the running total of all the keys.
+  const auto varying = table.sum_up(sample, [&](int pass, int digit, std::uint32_t lower) {
+    atomicAdd(books.starts + (pass * digits + digit), lower);
+  });
+  if (own_lane() == 0 && varying != 0) atomicOr(books.varying, varying);
+}
+
+/// The items that one launch moves.
+struct portion {
+  int pass;
+  int index;
+  int in_each_pass;
+  std::int64_t first;
+  int count;
+  int tile_items;
+  int tiles_ahead;  // how far to prefetch
+};
+
+template <typename Tile, int Window, typename Job>
+__device__ __forceinline__ void move_tile(const Job& job, const ledger& books, const portion& part,
+                                          pass_set passes, int number, int count) {
+  const auto digit_of = job.order.digit_in(part.pass);
+  const auto from = job.source(passes, part.pass) + part.first;
+  Tile items(count);
+  items.load(from + number * part.tile_items);
+  const int ahead = (number + part.tiles_ahead) * part.tile_items;
+#if !PROBE_NO_PREFETCH
+  prefetch<Tile::warps * lanes>(from + ahead, min(part.tile_items, part.count - ahead));
+#endif
+
+  const int digit = own_thread();
+  const int launch = passes.before(part.pass) * part.in_each_pass + part.index + 1;
+  const look_back earlier(books.statuses, launch, number, digit);
+  const auto totals = items.count(digit_of);
+  if (Tile::owns_digits()) earlier.announce(totals.of[0]);
+  const auto starts = items.find_starts(totals);
+#if !PROBE_EARLY
+  items.place();
+#endif
+  if (Tile::owns_digits()) {
+    const auto* portion_starts = part.index == 0 ? books.starts + part.pass * digits
+                                                 : books.carried + part.index % 2 * digits;
+    auto start = portion_starts[digit];
+    start += earlier.count_before<Window>(totals.of[0]);
+    Tile::shifts()[digit] = static_cast<std::int64_t>(start) - starts.of[0];
+    if (number + 1 == static_cast<int>(gridDim.x)) {
+      books.carried[(part.index + 1) % 2 * digits + digit] = start + totals.of[0];
+    }
+  }
+#if PROBE_EARLY
+  items.place();
+#endif
+  __syncthreads();
+  items.scatter(job.destination(passes, part.pass), digit_of);
+}
+
+template <typename Policies, typename Job>
+__global__ void __launch_bounds__((compiled_policy<Policies, Job::tuned_bytes>.threads),
+                                  (compiled_policy<Policies, Job::tuned_bytes>.blocks))
+    move_by_digit(Job job, ledger books, portion part) {
+  constexpr auto policy = compiled_policy<Policies, Job::tuned_bytes>;
+  constexpr int rows = Job::rows(policy);
+  static_assert(policy.threads >= digits);
+  static_assert(std::int64_t{policy.threads} * rows * policy.most_tiles <
+                1 << look_back::count_bits);
+  using full_tile = tile<Job, policy.threads, rows, true>;
+  using short_tile = tile<Job, policy.threads, rows, false>;
+
+  // Tiles are numbered as their blocks start, whatever order that is.
+  auto& ticket = *reinterpret_cast<std::uint32_t*>(full_tile::shifts());
+  if (own_thread() == 0) {
+    ticket = atomicAdd(books.tickets + (part.pass * part.in_each_pass + part.index), 1);
+  }
+  await_earlier_kernel();
+  admit_next_kernel();
+  const pass_set passes = job.passes_for(*books.varying);
+  __syncthreads();
+  if (!passes.has(part.pass)) return;
+
+  const int number = static_cast<int>(ticket);
+  const int count = min(part.tile_items, part.count - number * part.tile_items);
+  if (count == policy.threads * rows) {
+    move_tile<full_tile, policy.window>(job, books, part, passes, number, count);
+  } else {
+    move_tile<short_tile, policy.window>(job, books, part, passes, number, count);
+  }
+}
+}  // namespace photofinish::detail::sort

@@ -1,0 +1,26 @@
+#pragma once
+#include <photofinish/primitives/policy_table.hpp>
+
+namespace photofinish::tuning {
+struct sort_policy {
+  int threads;  // per block; whole warps, and at least 256
+  int words;    // registers in which a thread holds items
+  int blocks;   // that must fit in a multiprocessor
+  int window;   // earlier tiles that a block asks for their counts at once
+  /// Tiles in one launch. Each takes 1 KiB of scratch.
+  int most_tiles = 1 << 14;
+};
+
+/// `item_bytes` is what a key and its value take in registers, so never less than 4.
+inline constexpr entry<sort_policy> sort_entries[] = {
+    // %ENTRY% {@sm@, @item_bytes@, {@threads@, @words@, @blocks@, @window@}},
+    // Not tuned: the fallback for sm_75 and later, and for any size.
+    {75, 0, {256, 32, 2, 8}},
+};
+
+struct sort_policies {
+  static constexpr sort_policy choose(int sm, int item_bytes) {
+    return policy_in(sort_entries, sm, item_bytes);
+  }
+};
+}  // namespace photofinish::tuning
