@@ -1,4 +1,4 @@
-"""Adjacent difference and the batched copies on a real GPU."""
+"""Adjacent difference, the batched copies and the sorts on a real GPU."""
 
 import pytest
 
@@ -15,17 +15,23 @@ SMALL_SUITES = [
     "BatchedContract",
     "BatchedVoidPointers",
 ]
+SMALL_SORTS = ["SortContract", "SortEdges", "SortSegments", "SortTypes"]
 
 
 def test_every_primitive_agrees_with_the_reference():
     run_suites(TESTS, [*SMALL_SUITES, "Huge"])
 
 
+def test_every_sort_agrees_with_the_hosts():
+    run_suites(TESTS, [*SMALL_SORTS, "SortAtScale", "SortManySegments"])
+
+
 def test_so_does_the_code_for_sm_75():
-    run_suites_from_ptx(TESTS, SMALL_SUITES)
+    run_suites_from_ptx(TESTS, [*SMALL_SUITES, *SMALL_SORTS])
 
 
 @pytest.mark.sanitizer
 @each_sanitizer
-def test_the_primitives_are_clean_under_compute_sanitizer(tool):
-    run_suites_under_sanitizer(TESTS, SMALL_SUITES, tool)
+@pytest.mark.parametrize("suites", [SMALL_SUITES, SMALL_SORTS], ids=["copies", "sorts"])
+def test_the_primitives_are_clean_under_compute_sanitizer(suites, tool):
+    run_suites_under_sanitizer(TESTS, suites, tool)

@@ -3,7 +3,9 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
+#include <numeric>
 #include <photofinish/batched_copy.cuh>
+#include <photofinish/radix_sort.cuh>
 
 #include "difference_forms.cuh"
 
@@ -134,5 +136,63 @@ TEST_F(Huge, CopyOfOneGeneratedRange) {
                                thrust::make_constant_iterator(count), 1, stream());
   });
   EXPECT_TRUE(output_is(original{}));
+}
+
+/// Whether `out` holds the keys of `in`, in the order of their bits under `mask`. A value is the
+/// top byte of its key's first place, so that values rise among equal keys if the sort is stable.
+struct audit_sort {
+  const byte* in;
+  const byte* out;
+  const byte* values;
+  int mask;
+  unsigned long long* sum;  // of what changed
+
+  __host__ __device__ static byte value_at(std::int64_t at) { return at * 256 / count; }
+
+  __device__ void operator()(std::int64_t at) const {
+    const auto hash = [&](std::uint64_t key, std::uint64_t value) {
+      const auto item = (key + (values == nullptr ? 0 : value << 8)) * 0x9E3779B97F4A7C15;
+      return item ^ item >> 29;
+    };
+    const auto value = [&](std::int64_t of) { return values == nullptr ? 0 : values[of]; };
+    const auto rank = [&](std::int64_t of) { return (out[of] & mask) << 8 | value(of); };
+    const bool falls = at > 0 && rank(at) < rank(at - 1);
+    atomicAdd(sum + at % sums,
+              hash(out[at], value(at)) - hash(in[at], value_at(at)) + (falls ? 1 : 0));
+  }
+
+  static constexpr int sums = 1 << 20;  // so that the threads seldom meet
+};
+
+struct number_values {
+  byte* values;
+  __device__ void operator()(std::int64_t at) const { values[at] = audit_sort::value_at(at); }
+};
+
+bool is_sorted(const byte* in, const byte* out, const byte* values, int mask) {
+  const auto sums = upload(std::vector<unsigned long long>(audit_sort::sums));
+  for_all(count, audit_sort{in, out, values, mask, sums.data()});
+  const auto parts = download(sums.data(), sums.size(), nullptr);
+  return std::accumulate(parts.begin(), parts.end(), 0ULL) == 0;
+}
+
+TEST_F(Huge, SortByCounting) {
+  run([&](void* temp, std::size_t& bytes) {
+    return DeviceRadixSort::SortKeys(temp, bytes, in(), out(), count, 0, 8, stream());
+  });
+  EXPECT_TRUE(is_sorted(in(), out(), nullptr, 0xFF));
+}
+
+TEST_F(Huge, SortOfPairs) {
+  const device_memory<byte> values(count);
+  const device_memory<byte> moved(count);
+  for_all(count, number_values{values.data()});
+  for (const int bits : {8, 1}) {
+    run([&](void* temp, std::size_t& bytes) {
+      return DeviceRadixSort::SortPairs(temp, bytes, in(), out(), values.data(), moved.data(),
+                                        count, 0, bits, stream());
+    });
+    EXPECT_TRUE(is_sorted(in(), out(), moved.data(), (1 << bits) - 1));
+  }
 }
 }  // namespace

@@ -57,6 +57,7 @@ struct launch_shape {
   /// To let it start before the kernel ahead of it ends. It must then call `await_earlier_kernel`.
   bool overlaps = false;
   std::size_t shared_bytes = 0;
+  int cluster = 1;  // blocks; more need sm_90
 };
 
 /// Graphs take overlapping launches from CUDA 12.3 on.
@@ -68,22 +69,29 @@ template <typename... Parameters, typename... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape,
                    const Arguments&... arguments) {
   if (shape.blocks > most_blocks) return cudaErrorInvalidValue;
-  cudaLaunchAttribute overlap{};
-  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  overlap.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchAttribute attributes[2] = {};
+  unsigned count = 0;
+  if (shape.overlaps) {
+    attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+  }
+  if (shape.cluster > 1) {
+    attributes[count].id = cudaLaunchAttributeClusterDimension;
+    attributes[count++].val.clusterDim = {static_cast<unsigned>(shape.cluster), 1, 1};
+  }
   const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(shape.blocks)),
                                   dim3(static_cast<unsigned>(shape.threads)),
                                   shape.shared_bytes,
                                   shape.stream,
-                                  &overlap,
-                                  shape.overlaps ? 1U : 0U};
+                                  attributes,
+                                  count};
   return cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 
-/// Past 48 KiB, a kernel needs leave to be launched with that much shared memory.
+/// A kernel needs leave to use more than 48 KiB of shared memory, its static variables included.
 template <typename Kernel>
 cudaError_t allow_shared_bytes(Kernel kernel, int bytes) {
-  if (bytes <= 48 * 1024) return cudaSuccess;
+  if (bytes <= 47 * 1024) return cudaSuccess;
   return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
 }
 

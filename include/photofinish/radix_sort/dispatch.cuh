@@ -56,8 +56,8 @@ class sequence_sort {
     const bool counts_shorts = can_count<Job> && passes == 2 && m_job.count >= fewest_short_keys;
     m_books.starts = m_scratch.take<item_count>(counts_shorts ? 2 * half_bins : passes * digits);
     m_books.varying = m_scratch.take<std::uint32_t>(1);
-    m_books.tickets = m_scratch.take<std::uint32_t>(
-        passes * divided_up<std::int64_t>(most_tiles, m_policy.most_tiles));
+    m_books.tickets =
+        m_scratch.take<int>(passes * divided_up<std::int64_t>(most_tiles, m_policy.most_tiles));
     m_cleared_bytes = m_scratch.taken_bytes();
     m_books.carried = m_scratch.take<item_count>(std::int64_t{2} * digits);
     m_books.status_tiles =
@@ -94,13 +94,18 @@ class sequence_sort {
   cudaError_t move_items() const {
     const auto kernel = move_by_digit<Policies, Job>;
     if (const auto error = allow_shared_bytes(kernel, m_tile_bytes)) return error;
-    portion part{0, 0, portions(), 0, 0, tile_items(), m_facts.multiprocessors};
+    // Neither clusters nor prefetching help a sort that fits in L2.
+    const bool is_large = m_job.count * Job::item_bytes >= m_policy.large_bytes;
+    const int cluster = is_large && m_facts.compiled_sm >= 90 ? m_policy.cluster : 1;
+    const int tiles_ahead = is_large && m_policy.prefetches != 0 ? m_facts.multiprocessors : 0;
+    portion part{0, 0, portions(), 0, 0, tile_items(), tiles_ahead};
     for (part.pass = 0; part.pass < m_job.order.passes(); ++part.pass) {
       for (part.index = 0; part.index < part.in_each_pass; ++part.index) {
         part.first = part.index * portion_items();
         part.count = static_cast<int>(std::min(portion_items(), m_job.count - part.first));
-        const auto grid =
-            shape(divided_up(part.count, part.tile_items), m_policy.threads, m_tile_bytes);
+        const int clusters = divided_up(part.count, part.tile_items * cluster);
+        auto grid = shape(std::int64_t{clusters} * cluster, m_policy.threads, m_tile_bytes);
+        grid.cluster = cluster;
         if (const auto error = launch(kernel, grid, m_job, m_books, part)) return error;
       }
     }

@@ -86,10 +86,9 @@ class digit_table {
     }
   }
 
-  /// Calls `use(pass, digit, keys with lower digits)`, in some thread. Gives the passes in which a
-  /// digit differs from that of `sample`; each warp gives its share of them.
-  template <typename Use>
-  __device__ std::uint32_t sum_up(const typename Order::key& sample, Use use) const {
+  /// Makes `keys_below` ready, once the block has met again. Gives the passes in which a digit
+  /// differs from that of `sample`; each warp gives its share of them.
+  __device__ std::uint32_t sum_up(const typename Order::key& sample) const {
     const int warps = static_cast<int>(blockDim.x) / lanes;
     __syncthreads();
     for (int digit = own_warp(); digit < digits; digit += warps) {
@@ -111,12 +110,14 @@ class digit_table {
         const std::uint32_t total = total_of(pass, digit);
         if (total > 0 && digit != usual) varying |= 1U << pass;
         const std::uint32_t through = before + sum_up_to_own_lane(total);
-        use(pass, digit, through - total);
+        total_of(pass, digit) = through - total;
         before = __shfl_sync(all_lanes, through, lanes - 1);
       }
     }
     return or_of_lanes(varying);
   }
+
+  __device__ std::uint32_t keys_below(int pass, int digit) const { return total_of(pass, digit); }
 
  private:
   static constexpr int slots = Order::bits > 128 ? 32

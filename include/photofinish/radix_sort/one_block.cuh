@@ -2,6 +2,8 @@
 #pragma once
 #include <photofinish/radix_sort/histogram.cuh>
 
+#include <algorithm>
+
 namespace photofinish::detail::sort {
 /// For at most a tile of items, which are read and written once.
 template <int Threads, int Rows, typename Job>
@@ -26,45 +28,38 @@ __global__ void __launch_bounds__((compiled_policy<Policies, Job::tuned_bytes>.t
   sort_on_chip<policy.threads, Job::rows(policy)>(job, 0, static_cast<int>(job.count));
 }
 
-/// `sort_in_memory` keeps the digits' starts after the tile, whose place the histogram has first.
+/// The histogram of `sort_in_memory` uses the tile's memory first.
 template <typename Job>
-__host__ __device__ constexpr int kept_starts_place(int threads, int rows) {
-  constexpr int table_bytes = digit_table<typename Job::key_order>::bytes;
-  const int tile_bytes = divided_up(layout_of<Job>(threads, rows).bytes, 16) * 16;
-  return tile_bytes > table_bytes ? tile_bytes : table_bytes;
-}
-
-template <typename Job>
-__host__ __device__ constexpr int in_memory_bytes(int threads, int rows) {
-  return kept_starts_place<Job>(threads, rows) +
-         (Job::key_order::bits / digit_bits * digits + 1) * 4;
+int in_memory_bytes(int threads, int rows) {
+  return std::max(layout_of<Job>(threads, rows).bytes, digit_table<typename Job::key_order>::bytes);
 }
 
 /// For any number of items. Each pass goes through them a tile at a time.
 template <int Threads, int Rows, typename Job>
 __device__ __forceinline__ void sort_in_memory(const Job& job, std::int64_t first, int count) {
   using own_tile = tile<Job, Threads, Rows, false>;
-  constexpr int place = kept_starts_place<Job>(Threads, Rows);
-  auto& varying = *reinterpret_cast<std::uint32_t*>(shared_memory() + place);
-  auto* const starts = &varying + 1;
-
+  __shared__ std::uint32_t varying;
   if (own_thread() == 0) varying = 0;
   auto* const keys = job.in.keys + first;
   const digit_table<typename Job::key_order> table(job.order, shared_memory());
   for_each_key(keys, count, own_thread(), Threads, [&](const auto& key) { table.count(key); });
-  const auto own_varying = table.sum_up(keys[0], [&](int pass, int digit, std::uint32_t lower) {
-    starts[pass * digits + digit] = lower;
-  });
+  const auto own_varying = table.sum_up(keys[0]);
   if (own_lane() == 0) atomicOr(&varying, own_varying);
   __syncthreads();
-
+  std::uint32_t starts[Job::key_order::bits / digit_bits];
+#pragma unroll 1
+  for (int pass = 0; pass < job.order.passes(); ++pass) {
+    starts[pass] = table.keys_below(pass, own_thread() % digits);
+  }
   const pass_set passes = job.passes_for(varying);
+  __syncthreads();
+
 #pragma unroll 1
   for (int pass = 0; pass < job.order.passes(); ++pass) {
     if (!passes.has(pass)) continue;
     const auto digit_of = job.order.digit_in(pass);
     auto from = job.source(passes, pass) + first;
-    std::uint32_t start = own_tile::owns_digits() ? starts[pass * digits + own_thread()] : 0;
+    std::uint32_t start = starts[pass];
 #pragma unroll 1
     for (int left = count; left > 0; left -= Threads * Rows) {
       own_tile items(min(left, Threads * Rows));

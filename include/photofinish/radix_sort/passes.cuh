@@ -1,5 +1,6 @@
 // The kernels of a sort that is larger than a tile: one histogram, then one scatter for each digit.
 #pragma once
+#include <photofinish/radix_sort/cluster.cuh>
 #include <photofinish/radix_sort/histogram.cuh>
 #include <photofinish/radix_sort/look_back.cuh>
 
@@ -10,7 +11,7 @@ inline constexpr int histogram_threads = 1024;
 struct ledger {
   item_count* starts;       // by pass and digit
   std::uint32_t* varying;   // a bit for each pass
-  std::uint32_t* tickets;   // by pass and portion
+  int* tickets;             // by pass and portion
   item_count* carried;      // two sets of `starts` for the portions after a pass's first
   std::uint32_t* statuses;  // by tile and digit, for `look_back`
   int status_tiles;
@@ -36,11 +37,13 @@ __global__ void __launch_bounds__(histogram_threads)
   for (int at = thread; at < books.status_tiles * (digits / 4); at += threads) {
     reinterpret_cast<uint4*>(books.statuses)[at] = {};
   }
-  // The sum of the blocks' running totals is the running total of all the keys.
-  const auto varying = table.sum_up(sample, [&](int pass, int digit, std::uint32_t lower) {
-    atomicAdd(books.starts + (pass * digits + digit), lower);
-  });
+  const auto varying = table.sum_up(sample);
   if (own_lane() == 0 && varying != 0) atomicOr(books.varying, varying);
+  __syncthreads();
+  // The sum of the blocks' running totals is the running total of all the keys.
+  for (int at = own_thread(); at < order.passes() * digits; at += histogram_threads) {
+    atomicAdd(books.starts + at, table.keys_below(at / digits, at % digits));
+  }
 }
 
 /// The items that one launch moves.
@@ -51,7 +54,7 @@ struct portion {
   std::int64_t first;
   int count;
   int tile_items;
-  int tiles_ahead;  // how far to prefetch
+  int tiles_ahead;  // how far to prefetch, or 0
 };
 
 template <typename Tile, int Window, typename Job>
@@ -61,10 +64,10 @@ __device__ __forceinline__ void move_tile(const Job& job, const ledger& books, c
   const auto from = job.source(passes, part.pass) + part.first;
   Tile items(count);
   items.load(from + number * part.tile_items);
-  const int ahead = (number + part.tiles_ahead) * part.tile_items;
-#if !PROBE_NO_PREFETCH
-  prefetch<Tile::warps * lanes>(from + ahead, min(part.tile_items, part.count - ahead));
-#endif
+  if (part.tiles_ahead > 0) {
+    const int ahead = (number + part.tiles_ahead) * part.tile_items;
+    prefetch<Tile::warps * lanes>(from + ahead, max(min(part.tile_items, part.count - ahead), 0));
+  }
 
   const int digit = own_thread();
   const int launch = passes.before(part.pass) * part.in_each_pass + part.index + 1;
@@ -72,22 +75,20 @@ __device__ __forceinline__ void move_tile(const Job& job, const ledger& books, c
   const auto totals = items.count(digit_of);
   if (Tile::owns_digits()) earlier.announce(totals.of[0]);
   const auto starts = items.find_starts(totals);
-#if !PROBE_EARLY
   items.place();
-#endif
   if (Tile::owns_digits()) {
     const auto* portion_starts = part.index == 0 ? books.starts + part.pass * digits
                                                  : books.carried + part.index % 2 * digits;
     auto start = portion_starts[digit];
     start += earlier.count_before<Window>(totals.of[0]);
     Tile::shifts()[digit] = static_cast<std::int64_t>(start) - starts.of[0];
-    if (number + 1 == static_cast<int>(gridDim.x)) {
+    if (number * part.tile_items + count == part.count) {
       books.carried[(part.index + 1) % 2 * digits + digit] = start + totals.of[0];
     }
   }
-#if PROBE_EARLY
-  items.place();
-#endif
+  // Neighbouring tiles share a sector at each end of each digit's run. Unless both parts are
+  // written at about the same time, L2 fetches the sector from memory to complete it.
+  keep_step_with_cluster();
   __syncthreads();
   items.scatter(job.destination(passes, part.pass), digit_of);
 }
@@ -104,19 +105,16 @@ __global__ void __launch_bounds__((compiled_policy<Policies, Job::tuned_bytes>.t
   using full_tile = tile<Job, policy.threads, rows, true>;
   using short_tile = tile<Job, policy.threads, rows, false>;
 
-  // Tiles are numbered as their blocks start, whatever order that is.
-  auto& ticket = *reinterpret_cast<std::uint32_t*>(full_tile::shifts());
-  if (own_thread() == 0) {
-    ticket = atomicAdd(books.tickets + (part.pass * part.in_each_pass + part.index), 1);
-  }
+  const ticket drawn(books.tickets + (part.pass * part.in_each_pass + part.index));
   await_earlier_kernel();
   admit_next_kernel();
-  const pass_set passes = job.passes_for(*books.varying);
-  __syncthreads();
+  const std::uint32_t varying = *books.varying;
+  const int number = drawn.number();
+  const pass_set passes = job.passes_for(varying);
   if (!passes.has(part.pass)) return;
 
-  const int number = static_cast<int>(ticket);
   const int count = min(part.tile_items, part.count - number * part.tile_items);
+  if (count <= 0) return keep_step_with_cluster();
   if (count == policy.threads * rows) {
     move_tile<full_tile, policy.window>(job, books, part, passes, number, count);
   } else {

@@ -122,22 +122,12 @@ struct segment_share {
   int run;
 };
 
-/// Where a block keeps a mask for each warp, after the memory that it sorts in.
-template <typename Job>
-__host__ __device__ constexpr int found_place(segment_class size, block_shape shape) {
-  const int bytes = size == segment_class::beyond_a_tile
-                        ? in_memory_bytes<Job>(shape.threads, shape.rows)
-                        : layout_of<Job>(shape.threads, shape.rows).bytes;
-  return divided_up(bytes, 4) * 4;
-}
-
 template <typename Policies, segment_class Size, typename Job, typename List>
 __global__ void __launch_bounds__((compiled_shape<Policies, Job, Size>.threads),
                                   (compiled_shape<Policies, Job, Size>.blocks))
     sort_segments(Job job, List list, segment_share share) {
   constexpr block_shape shape = compiled_shape<Policies, Job, Size>;
-  constexpr int place = found_place<Job>(Size, shape);
-  auto* const found = reinterpret_cast<unsigned*>(shared_memory() + place);
+  __shared__ unsigned found[shape.threads / lanes];
   admit_next_kernel();
   const auto dealt_to = [&](int thread) {
     return (std::int64_t{thread / share.run} * gridDim.x + blockIdx.x) * share.run +

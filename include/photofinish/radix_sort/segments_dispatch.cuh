@@ -34,7 +34,9 @@ struct segmented_sort {
     if (above >= most || above >= job.count) return cudaSuccess;
     const auto kernel = sort_segments<Policies, Size, Job, List>;
     const block_shape shape = shape_for<Job>(Size, policy);
-    const int bytes = found_place<Job>(Size, shape) + shape.threads / lanes * 4;
+    const int bytes = Size == segment_class::beyond_a_tile
+                          ? in_memory_bytes<Job>(shape.threads, shape.rows)
+                          : layout_of<Job>(shape.threads, shape.rows).bytes;
     if (const auto error = allow_shared_bytes(kernel, bytes)) return error;
     // One at a time shares neighbouring large segments out best; runs read many offsets faster.
     const int run = list.count > 1 << 22 ? lanes : 1;

@@ -2,6 +2,7 @@
 #pragma once
 #include <photofinish/primitives/warp.cuh>
 #include <photofinish/radix_sort/job.cuh>
+#include <photofinish/radix_sort/votes.cuh>
 
 namespace photofinish::detail::sort {
 __device__ __forceinline__ char* shared_memory() {
@@ -11,7 +12,6 @@ __device__ __forceinline__ char* shared_memory() {
 
 /// Where a tile's parts are in shared memory, in bytes. Each warp's counters come first.
 struct tile_layout {
-  int warp_sums;
   int shifts;
   int keys;
   int values;
@@ -21,35 +21,11 @@ struct tile_layout {
 template <typename Job>
 __host__ __device__ constexpr tile_layout layout_of(int threads, int rows) {
   tile_layout at{};
-  at.warp_sums = threads / lanes * digits * 4;
-  at.shifts = at.warp_sums + 128;
+  at.shifts = threads / lanes * digits * 4;
   at.keys = at.shifts + (threads >= digits ? digits * 8 : 0);
   at.values = at.keys + divided_up(threads * rows * bytes_of<typename Job::key>, 128) * 128;
   at.bytes = at.values + threads * rows * bytes_of<typename Job::value>;
   return at;
-}
-
-/// Eight votes take a fixed time, whereas `__match_any_sync` is slow if many digits differ.
-__device__ __forceinline__ unsigned lanes_with_same(std::uint32_t digit) {
-  unsigned same = all_lanes;
-#pragma unroll
-  for (int bit = 0; bit < digit_bits; ++bit) {
-    unsigned agreeing;
-    asm volatile(
-        "{ .reg .pred is_set;"
-        "  and.b32 %0, %1, %2;"
-        "  setp.ne.u32 is_set, %0, 0;"
-        "  vote.sync.ballot.b32 %0, is_set, 0xffffffff;"
-#if PROBE_MAD
-        "  @!is_set mad.lo.s32 %0, %0, -1, -1; }"
-#else
-        "  @!is_set not.b32 %0, %0; }"
-#endif
-        : "=r"(agreeing)
-        : "r"(digit), "r"(1U << bit));
-    same &= agreeing;
-  }
-  return same;
 }
 
 /// Each warp holds consecutive items, a row of 32 at a time. All threads make every call.
@@ -173,28 +149,11 @@ class tile {
       if (!IsFull && row >= m_warp_rows) break;
       // Lanes without an item come last of all, so whatever they count does no harm.
       const std::uint32_t digit = __byte_perm(m_digits[row / 4], 0, 0x4440 + row % 4);
-#if PROBE_RANK == 3
-      const std::uint32_t at = atomicAdd(counters + digit, 1);
-#else
       const unsigned same = lanes_with_same(digit);
-      const int before = __popc(same & lower_lanes);
-#if PROBE_RANK == 1
-      const int last = 31 - __clz(same);
-      std::uint32_t at = 0;
-      if (last == own_lane()) at = atomicAdd(counters + digit, before + 1);
-      at = __shfl_sync(all_lanes, at, last) + before;
-#elif PROBE_RANK == 2
-      const std::uint32_t at = counters[digit] + before;
+      const std::uint32_t at = counters[digit] + __popc(same & lower_lanes);
       __syncwarp();
       atomicAdd(counters + digit, 1);
       __syncwarp();
-#else
-      const std::uint32_t at = counters[digit] + before;
-      __syncwarp();
-      if (same >> own_lane() == 1) counters[digit] = at + 1;
-      __syncwarp();
-#endif
-#endif
       if (holds(row)) put(row, placed(), at);
     }
   }
@@ -236,10 +195,10 @@ class tile {
   /// Of the threads that own digits.
   __device__ __forceinline__ static std::uint32_t sum_before_own_thread(std::uint32_t own) {
     constexpr int owning_warps = digits / own_digits / lanes;
-    auto* const warp_sums = counters_of(warps);
     std::uint32_t sum = 0;
     if (owns_digits()) sum = sum_up_to_own_lane(own);
     if constexpr (owning_warps > 1) {
+      __shared__ __align__(16) std::uint32_t warp_sums[warps];
       if (own_lane() == lanes - 1) warp_sums[own_warp()] = sum;
       __syncthreads();
 #pragma unroll
