@@ -71,7 +71,7 @@ gpu-check: test-build
 bench: gpu-bundle
 	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate \
 	  stock-planted harness repeats compile crashes readers files history bisection \
-	  search difference memcpy; status=$$?; \
+	  search difference memcpy sort-keys sort-pairs sort-segments; status=$$?; \
 	  OUT=build/bench RACES=10 build/gpu-bundle/run stock-identical && exit $$status
 
 # Writes this GPU's entries into the kernels' tuning headers.

@@ -2,92 +2,24 @@
 
 import argparse
 import csv
-import json
-import statistics
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks import sort_report
+from benchmarks.cub_cells import Cell, mean_speedup, print_table, read_cells, report_losses
 from benchmarks.goals import report
 
-MEDIAN = "nv/cold/time/gpu/median"
 # A difference of a few items takes microseconds, and needs many samples to be known within 1%.
 PARTS = {
     "difference": "-b difference --target-samples 201 --timeout 0.1",
     "memcpy": "--target-samples 15 -b memcpy_uniform --timeout 0.02 -b memcpy_large",
+    "sort-keys": "-b sort_keys --target-samples 31 --timeout 0.03",
+    "sort-pairs": "-b sort_pairs --target-samples 31 --timeout 0.03",
+    "sort-segments": "--target-samples 5 --timeout 0.01 -b segments_power_law -b segments_uniform",
 }
-
-
-@dataclass
-class Cell:
-    benchmark: str
-    axes: dict[str, str]
-    ours: float
-    cub: float
-    copy: float
-
-    @property
-    def speedup(self) -> float:
-        return self.cub / self.ours
-
-    @property
-    def name(self) -> str:
-        return " ".join([self.benchmark, *(f"{axis}={at}" for axis, at in self.axes.items())])
-
-
-def read_cells(path: Path) -> tuple[list[Cell], str]:
-    """The cells, and the GPU and CUB that they were measured with."""
-    saved = json.loads(path.read_text())
-    times: dict[tuple[str, tuple[tuple[str, str], ...]], dict[str, float]] = defaultdict(dict)
-    copies = defaultdict(list)
-    version = ""
-    for benchmark in saved["benchmarks"]:
-        for state in benchmark["states"]:
-            if state.get("skip_reason"):
-                sys.exit(f"{benchmark['name']} {state['name']}: {state['skip_reason']}")
-            axes = {axis["name"]: axis["value"] for axis in state["axis_values"]}
-            values = {each["tag"]: each["data"][0]["value"] for each in state["summaries"]}
-            version = values.get("peer/version", version)
-            if (method := axes.pop("method")) == "copy":
-                copies[axes["items"], axes["item_bytes"]].append(float(values[MEDIAN]))
-            else:
-                times[benchmark["name"], tuple(axes.items())][method] = float(values[MEDIAN])
-    cells = []
-    for (name, pairs), of in times.items():
-        axes = dict(pairs)
-        copy = statistics.median(copies[axes["items"], axes["item_bytes"]])
-        cells.append(Cell(name, axes, of["ours"], of["cub"], copy))
-    return cells, f"{saved['devices'][0]['name']}, CUB {version}"
-
-
-def print_table(cells: list[Cell], rows: str, columns: str) -> None:
-    print(f"\n{rows} down, {columns} across: speed-up over CUB (share of a plain copy's speed)")
-
-    def values_of(axis: str) -> list[str]:
-        return list(dict.fromkeys(cell.axes[axis] for cell in cells))
-
-    print(f"{'':>10}" + "".join(f"{column:>15}" for column in values_of(columns)))
-    for row in values_of(rows):
-        print(f"{row:>10}", end="")
-        for column in values_of(columns):
-            here = [c for c in cells if (c.axes[rows], c.axes[columns]) == (row, column)]
-            speedup = statistics.geometric_mean(cell.speedup for cell in here)
-            share = statistics.geometric_mean(cell.copy / cell.ours for cell in here)
-            print(f"{speedup:8.2f}x ({share:4.0%})".rjust(15), end="")
-        print()
-
-
-def report_losses(cells: list[Cell]) -> bool:
-    losses = sorted((cell for cell in cells if cell.speedup < 1), key=lambda cell: cell.speedup)
-    for cell in losses:
-        print(f"      lost by {1 / cell.speedup - 1:5.1%}: {cell.name}")
-    worst = min(cell.speedup for cell in cells)
-    measured = f"{worst:.3f}x CUB, of {len(cells)} cells"
-    return report("The worst cell", measured, "at most 3% slower", 1 / worst <= 1.03)
 
 
 def report_difference(cells: list[Cell]) -> bool:
@@ -103,7 +35,7 @@ def report_difference(cells: list[Cell]) -> bool:
         cub = max(cell.copy / cell.cub for cell in chosen)
         measured = f"{ours:.1%} of a copy's bandwidth, and CUB {cub:.1%}"
         met.append(report(f"2^28 {size}-byte items", measured, "95%", ours >= 0.95))
-    return all([*met, report_losses(cells)])
+    return all([*met, report_losses(cells, 0.03)])
 
 
 def report_memcpy(cells: list[Cell]) -> bool:
@@ -112,14 +44,17 @@ def report_memcpy(cells: list[Cell]) -> bool:
         chosen = [cell for cell in cells if cell.axes["placement"] == placement]
         print_table(chosen, "largest", "item_bytes")
     print()
-    mean = statistics.geometric_mean(cell.speedup for cell in cells)
+    mean = mean_speedup(cells)
     is_met = report("Geometric mean", f"{mean:.2f}x CUB", "1.5x", mean >= 1.5)
-    return all([is_met, report_losses(cells)])
+    return all([is_met, report_losses(cells, 0.03)])
 
 
 REPORTS: dict[str, Callable[[list[Cell]], bool]] = {
     "difference": report_difference,
     "memcpy": report_memcpy,
+    "sort-keys": sort_report.report_keys,
+    "sort-pairs": sort_report.report_pairs,
+    "sort-segments": sort_report.report_segments,
 }
 
 

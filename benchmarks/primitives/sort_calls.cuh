@@ -8,8 +8,8 @@
 
 namespace photofinish::bench {
 template <typename Library, typename Key, typename Offset>
-void measure_keys(nvbench::state& state) {
-  const auto all = kept_sort(sort_shape_of(state));
+void measure_keys(nvbench::state& state, const sort_shape& shape) {
+  const auto all = kept_sort(shape);
   const auto count = static_cast<Offset>(all.items);
   measure_sort(
       state,
@@ -25,8 +25,8 @@ void measure_keys(nvbench::state& state) {
 }
 
 template <typename Library, typename Key, typename Value, typename Offset>
-void measure_pairs(nvbench::state& state) {
-  const auto all = kept_sort(sort_shape_of(state));
+void measure_pairs(nvbench::state& state, const sort_shape& shape) {
+  const auto all = kept_sort(shape);
   const auto count = static_cast<Offset>(all.items);
   measure_sort(
       state,
@@ -44,8 +44,8 @@ void measure_pairs(nvbench::state& state) {
 }
 
 template <typename Library, typename Key, typename Offset>
-void measure_segments(nvbench::state& state) {
-  const auto all = kept_sort(sort_shape_of(state));
+void measure_segments(nvbench::state& state, const sort_shape& shape) {
+  const auto all = kept_sort(shape);
   const auto count = static_cast<int>(all.items);
   const auto segments = static_cast<int>(all.segments);
   const auto* offsets = std::get<const Offset*>(std::tuple(all.narrow_offsets, all.wide_offsets));
@@ -67,15 +67,19 @@ template <typename Library, typename Key, typename Offset>
 void sort_by_shape(nvbench::state& state) {
   const auto shape = sort_shape_of(state);
   if (shape.power_law_segments + shape.largest_uniform_segment > 0) {
-    return measure_segments<Library, Key, Offset>(state);
+    return measure_segments<Library, Key, Offset>(state, shape);
   }
-  if (shape.value_bytes == 0) return measure_keys<Library, Key, Offset>(state);
+  if (shape.value_bytes == 0) return measure_keys<Library, Key, Offset>(state, shape);
   if constexpr (std::is_integral_v<Key> && sizeof(Key) <= 8) {
-    if (shape.value_bytes == 1) return measure_pairs<Library, Key, std::int8_t, Offset>(state);
-    if (shape.value_bytes == 2) return measure_pairs<Library, Key, std::int16_t, Offset>(state);
-    if (shape.value_bytes == 4) return measure_pairs<Library, Key, std::int32_t, Offset>(state);
-    if (shape.value_bytes == 8) return measure_pairs<Library, Key, std::int64_t, Offset>(state);
-    if (shape.value_bytes == 16) return measure_pairs<Library, Key, __int128, Offset>(state);
+    if (shape.value_bytes == 1)
+      return measure_pairs<Library, Key, std::int8_t, Offset>(state, shape);
+    if (shape.value_bytes == 2)
+      return measure_pairs<Library, Key, std::int16_t, Offset>(state, shape);
+    if (shape.value_bytes == 4)
+      return measure_pairs<Library, Key, std::int32_t, Offset>(state, shape);
+    if (shape.value_bytes == 8)
+      return measure_pairs<Library, Key, std::int64_t, Offset>(state, shape);
+    if (shape.value_bytes == 16) return measure_pairs<Library, Key, __int128, Offset>(state, shape);
   }
   throw std::invalid_argument("pairs have keys of int8 to int64, and 1, 2, 4, 8 or 16 value_bytes");
 }
