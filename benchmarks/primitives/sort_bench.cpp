@@ -29,7 +29,7 @@ bool is_wanted(const nvbench::state& state) {
   const auto shape = sort_shape_of(state);
   const auto& name = state.get_string("method");
   // CUB gives each segment a block in each pass, so that more would take it seconds a sample.
-  if (name == "cub") return shape.segments() <= 3'000'000;
+  if (name == "cub") return shape.segments() <= 1'500'000;
   // One plain copy serves all the cells of a size.
   return name == "ours" || (state.get_int64("offset_bits") == 32 && shape.draws == 1 &&
                             shape.power_law_segments <= 4096 && shape.largest_uniform_segment <= 2);

@@ -1,7 +1,7 @@
 // %VALUES% TUNE_THREADS threads 256,384,512
 // %VALUES% TUNE_WORDS words 32,40,48,64,80
 // %VALUES% TUNE_BLOCKS blocks 2,3
-// %VALUES% TUNE_WINDOW window 4,8
+// %VALUES% TUNE_WINDOW window 4
 // %VALUES% TUNE_CLUSTER cluster 1,2,4
 // %VALUES% TUNE_PREFETCHES prefetches 0,1
 // Items are to take most of the 65536 registers that they can, and leave a thread 30 others.
@@ -48,7 +48,7 @@ void sort(nvbench::state& state) {
     case 8:
       return is_first ? sort_of<std::int64_t>(state) : sort_of<std::int32_t, std::int32_t>(state);
     case 16:
-      return is_first ? sort_of<std::int32_t, std::int64_t>(state)
+      return is_first ? sort_of<std::int32_t, __int128>(state)
                       : sort_of<std::int64_t, std::int64_t>(state);
     default:
       throw std::invalid_argument("item_bytes is 4, 8 or 16");
@@ -59,5 +59,5 @@ NVBENCH_BENCH(sort)
     .add_int64_axis("kind", {0, 1})
     .add_int64_axis("draws", {1, 5})
     .add_int64_axis("item_bytes", {4, 8, 16})
-    .add_int64_axis("items", {1 << 20, 1 << 25});
+    .add_int64_axis("items", {1 << 20, 1 << 26});
 }  // namespace photofinish::bench

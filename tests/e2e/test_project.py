@@ -98,6 +98,8 @@ def test_the_installed_primitives_build_and_size_their_scratch(tmp_path, monkeyp
             "scratch.cu": """
                 #include <photofinish/adjacent_difference.cuh>
                 #include <photofinish/batched_copy.cuh>
+                #include <photofinish/radix_sort.cuh>
+                #include <photofinish/segmented_radix_sort.cuh>
                 int main() {
                   size_t bytes = 0;
                   int** none = nullptr;

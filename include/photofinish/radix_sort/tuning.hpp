@@ -21,9 +21,6 @@ inline constexpr entry<sort_policy> sort_entries[] = {
     // @prefetches@}},
     // Not tuned: the fallback for sm_75 and later, and for any size.
     {75, 0, {256, 32, 2, 4, 1, 0}},
-    {90, 4, {384, 40, 2, 4, 2, 1}},
-    {90, 8, {384, 44, 2, 4, 4, 0}},
-    {90, 16, {384, 48, 2, 4, 4, 0}},
 };
 
 struct sort_policies {
