@@ -3,7 +3,7 @@
 // %VALUES% TUNE_BLOCKS blocks 2,3
 // %VALUES% TUNE_WINDOW window 4
 // %VALUES% TUNE_CLUSTER cluster 1,2,4
-// %VALUES% TUNE_PREFETCHES prefetches 0,1
+// %VALUES% TUNE_AHEAD ahead 0,1
 // Items are to take most of the 65536 registers that they can, and leave a thread 30 others.
 // %REQUIRE% threads * blocks * (words + 30) <= 65536 && threads * blocks * words >= 30000
 // %HEADER% include/photofinish/radix_sort/tuning.hpp
@@ -15,11 +15,14 @@
 
 #include <nvbench/nvbench.cuh>
 
+#include <map>
+#include <vector>
+
 namespace photofinish::bench {
 #ifdef TUNE_THREADS
 struct policies {
   static constexpr tuning::sort_policy choose(int /*sm*/, int /*item_bytes*/) {
-    return {TUNE_THREADS, TUNE_WORDS, TUNE_BLOCKS, TUNE_WINDOW, TUNE_CLUSTER, TUNE_PREFETCHES};
+    return {TUNE_THREADS, TUNE_WORDS, TUNE_BLOCKS, TUNE_WINDOW, TUNE_CLUSTER, TUNE_AHEAD};
   }
 };
 #else
@@ -39,20 +42,14 @@ void sort_of(nvbench::state& state) {
   }
 }
 
-/// An entry serves all items of its size, and two kinds stand for them.
+/// An entry serves all items that take as many registers, and a few kinds stand for them.
+const std::map<std::int64_t, std::vector<void (*)(nvbench::state&)>> kinds = {
+    {4, {sort_of<std::int32_t>, sort_of<float>}},
+    {8, {sort_of<std::int64_t>, sort_of<std::int32_t, std::int16_t>}},
+    {16, {sort_of<std::int32_t, __int128>, sort_of<std::int64_t, std::int64_t>}}};
+
 void sort(nvbench::state& state) {
-  const bool is_first = state.get_int64("kind") == 0;
-  switch (state.get_int64("item_bytes")) {
-    case 4:
-      return is_first ? sort_of<std::int32_t>(state) : sort_of<float>(state);
-    case 8:
-      return is_first ? sort_of<std::int64_t>(state) : sort_of<std::int32_t, std::int32_t>(state);
-    case 16:
-      return is_first ? sort_of<std::int32_t, __int128>(state)
-                      : sort_of<std::int64_t, std::int64_t>(state);
-    default:
-      throw std::invalid_argument("item_bytes is 4, 8 or 16");
-  }
+  kinds.at(state.get_int64("item_bytes")).at(state.get_int64("kind"))(state);
 }
 
 NVBENCH_BENCH(sort)

@@ -97,7 +97,7 @@ class sequence_sort {
     // Neither clusters nor prefetching help a sort that fits in L2.
     const bool is_large = m_job.count * Job::item_bytes >= m_policy.large_bytes;
     const int cluster = is_large && m_facts.compiled_sm >= 90 ? m_policy.cluster : 1;
-    const int tiles_ahead = is_large && m_policy.prefetches != 0 ? m_facts.multiprocessors : 0;
+    const int tiles_ahead = is_large ? m_policy.ahead * m_facts.multiprocessors : 0;
     portion part{0, 0, portions(), 0, 0, tile_items(), tiles_ahead};
     for (part.pass = 0; part.pass < m_job.order.passes(); ++part.pass) {
       for (part.index = 0; part.index < part.in_each_pass; ++part.index) {

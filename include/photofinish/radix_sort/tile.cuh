@@ -10,7 +10,8 @@ __device__ __forceinline__ char* shared_memory() {
   return sort_shared_memory;
 }
 
-/// Where a tile's parts are in shared memory, in bytes. Each warp's counters come first.
+/// Where a tile's parts are in shared memory, in bytes. Each warp's counters come first, and one
+/// more that nothing reads.
 struct tile_layout {
   int shifts;
   int keys;
@@ -21,7 +22,7 @@ struct tile_layout {
 template <typename Job>
 __host__ __device__ constexpr tile_layout layout_of(int threads, int rows) {
   tile_layout at{};
-  at.shifts = threads / lanes * digits * 4;
+  at.shifts = threads / lanes * digits * 4 + 128;
   at.keys = at.shifts + (threads >= digits ? digits * 8 : 0);
   at.values = at.keys + divided_up(threads * rows * bytes_of<typename Job::key>, 128) * 128;
   at.bytes = at.values + threads * rows * bytes_of<typename Job::value>;
@@ -69,24 +70,21 @@ class tile {
 
   __device__ __forceinline__ void load(arrays from) {
     from = from + m_first;
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
+    for_rows<8>([&](int row) {
       if (holds(row)) m_keys[row] = from.keys[row * lanes];
-    }
+    });
     if constexpr (Job::has_values) {
-#pragma unroll
-      for (int row = 0; row < Rows; ++row) {
+      for_rows<8>([&](int row) {
         if (holds(row)) m_values[row] = from.values[row * lanes];
-      }
+      });
     }
   }
 
   __device__ __forceinline__ void store(arrays to) const {
     to = to + m_first;
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
+    for_rows<8>([&](int row) {
       if (holds(row)) put(row, to, row * lanes);
-    }
+    });
   }
 
   /// Gives the number of items with each of the thread's own digits.
@@ -98,14 +96,13 @@ class tile {
       reinterpret_cast<uint4*>(counters)[part + own_lane()] = {};
     }
     __syncwarp();
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      if (row % 4 == 0) m_digits[row / 4] = 0;
-      if (!holds(row)) continue;
+    auto* const ignored = counters_of(warps);  // counting in it is cheaper than a branch
+    for_rows<4>([&](int row) {
       const std::uint32_t digit = digit_of(m_keys[row]);
-      m_digits[row / 4] += digit << row % 4 * digit_bits;
-      atomicAdd(counters + digit, 1);
-    }
+      m_digits[row / 4] =
+          row % 4 == 0 ? digit : m_digits[row / 4] + (digit << row % 4 * digit_bits);
+      atomicAdd(holds(row) ? counters + digit : ignored, 1);
+    });
     __syncthreads();
     per_digit totals{};
     if (owns_digits()) {
@@ -144,10 +141,8 @@ class tile {
   __device__ __forceinline__ void place() const {
     auto* const counters = counters_of(own_warp());
     const unsigned lower_lanes = (1U << own_lane()) - 1;
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      if (!IsFull && row >= m_warp_rows) break;
-      // Lanes without an item come last of all, so whatever they count does no harm.
+    for_rows<2>([&](int row) {
+      // Lanes without an item come last in their warp, so whatever they count does no harm.
       const std::uint32_t digit = __byte_perm(m_digits[row / 4], 0, 0x4440 + row % 4);
       const unsigned same = lanes_with_same(digit);
       const std::uint32_t at = counters[digit] + __popc(same & lower_lanes);
@@ -155,24 +150,34 @@ class tile {
       atomicAdd(counters + digit, 1);
       __syncwarp();
       if (holds(row)) put(row, placed(), at);
-    }
+    });
   }
 
   template <typename DigitOf>
   __device__ __forceinline__ void scatter(arrays to, DigitOf digit_of) const {
     const arrays from = placed() + own_thread();
     to = to + own_thread();
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      if (!IsFull && row * Threads + own_thread() >= m_count) break;
-      const key moved = from.keys[row * Threads];
+    const int end = IsFull ? Threads * Rows : m_count - own_thread();
+#pragma unroll(IsFull ? Rows : 4)
+    for (int at = 0; at < end; at += Threads) {
+      const key moved = from.keys[at];
       const arrays shifted = to + shifts()[digit_of(moved)];
-      shifted.keys[row * Threads] = moved;
-      if constexpr (Job::has_values) shifted.values[row * Threads] = from.values[row * Threads];
+      shifted.keys[at] = moved;
+      if constexpr (Job::has_values) shifted.values[at] = from.values[at];
     }
   }
 
  private:
+  /// It goes past the warp's last row by less than `Group`, since rows between branches overlap.
+  template <int Group, typename Work>
+  __device__ __forceinline__ void for_rows(Work work) const {
+#pragma unroll
+    for (int row = 0; row < Rows; ++row) {
+      if (!IsFull && row % Group == 0 && row >= m_warp_rows) break;
+      work(row);
+    }
+  }
+
   __device__ bool holds(int row) const { return IsFull || row < m_own_rows; }
 
   __device__ __forceinline__ void put(int row, arrays to, std::uint32_t at) const {
@@ -213,7 +218,7 @@ class tile {
   int m_first;
   int m_warp_rows;
   int m_own_rows;
-  key m_keys[Rows];
+  key m_keys[Rows] = {};
   value m_values[Rows];
   std::uint32_t m_digits[divided_up(Rows, 4)];
 };

@@ -3,12 +3,12 @@
 
 namespace photofinish::tuning {
 struct sort_policy {
-  int threads;     // per block; whole warps, and at least 256
-  int words;       // registers in which a thread holds items
-  int blocks;      // that must fit in a multiprocessor
-  int window;      // earlier tiles that a block asks for their counts at once
-  int cluster;     // blocks that write at the same time; 1 to 8, and ignored before sm_90
-  int prefetches;  // 1 to ask L2 for a later tile
+  int threads;  // per block; whole warps, and at least 256
+  int words;    // registers in which a thread holds items
+  int blocks;   // that must fit in a multiprocessor
+  int window;   // earlier tiles that a block asks for their counts at once
+  int cluster;  // blocks that write at the same time; 1 to 8, and ignored before sm_90
+  int ahead;    // the tile to prefetch, in tiles a multiprocessor; 0 for none
   /// Smaller sorts neither form clusters nor prefetch.
   int large_bytes = 1 << 25;
   /// Tiles in one launch. Each takes 1 KiB of scratch.
@@ -17,8 +17,7 @@ struct sort_policy {
 
 /// `item_bytes` is what a key and its value take in registers, so never less than 4.
 inline constexpr entry<sort_policy> sort_entries[] = {
-    // %ENTRY% {@sm@, @item_bytes@, {@threads@, @words@, @blocks@, @window@, @cluster@,
-    // @prefetches@}},
+    // %ENTRY% {@sm@, @item_bytes@, {@threads@, @words@, @blocks@, @window@, @cluster@, @ahead@}},
     // Not tuned: the fallback for sm_75 and later, and for any size.
     {75, 0, {256, 32, 2, 4, 1, 0}},
 };
