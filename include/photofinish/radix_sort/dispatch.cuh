@@ -54,7 +54,8 @@ class sequence_sort {
         divided_up<std::int64_t>(m_job.count, full_tile()), m_facts.multiprocessors);
     const auto passes = std::int64_t{m_job.order.passes()};
     const bool counts_shorts = can_count<Job> && passes == 2 && m_job.count >= fewest_short_keys;
-    m_books.starts = m_scratch.take<item_count>(counts_shorts ? 2 * half_bins : passes * digits);
+    m_books.starts =
+        m_scratch.take<item_count>(counts_shorts ? std::int64_t{2} * half_bins : passes * digits);
     m_books.varying = m_scratch.take<std::uint32_t>(1);
     m_books.tickets =
         m_scratch.take<int>(passes * divided_up<std::int64_t>(most_tiles, m_policy.most_tiles));

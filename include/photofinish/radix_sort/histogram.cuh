@@ -34,8 +34,8 @@ struct packed_array {
 
 /// Shares the keys out among `threads` threads, in no order.
 template <typename Key, typename Use>
-__device__ __forceinline__ void for_each_key(Key* keys, std::int64_t count, int thread, int threads,
-                                             Use use) {
+__device__ __forceinline__ void for_each_key(Key* keys, std::int64_t count, int thread,
+                                             std::int64_t threads, Use use) {
   using array = packed_array<Key>;
   constexpr int depth = array::width > 4 || sizeof(Key) > 16 ? 2 : 4;
   const array all(keys, count);

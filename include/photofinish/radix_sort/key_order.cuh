@@ -15,6 +15,9 @@ namespace photofinish::detail::sort {
 inline constexpr int digit_bits = 8;
 inline constexpr int digits = 1 << digit_bits;
 
+/// Where a row starts in a table with a column for each digit.
+__host__ __device__ constexpr int by_digit(int row) { return row * digits; }
+
 template <typename T, typename... Choices>
 inline constexpr bool is_any_of = (std::is_same_v<T, Choices> || ...);
 template <typename T>

@@ -12,7 +12,7 @@ class look_back {
 
   /// Launches are numbered from 1, and the words are 0 before the first.
   __device__ look_back(std::uint32_t* words, int launch, int tile, int digit)
-      : m_own(words + (tile * digits + digit)),
+      : m_own(words + by_digit(tile) + digit),
         m_tile(tile),
         m_stamp(static_cast<std::uint32_t>(launch) << (count_bits + 1)) {}
 
@@ -23,15 +23,15 @@ class look_back {
   __device__ __forceinline__ std::uint32_t count_before(std::uint32_t own_count) const {
     std::uint32_t sum = 0;
     const std::uint32_t* nearest = m_own - digits;
-    for (int left = m_tile; left > 0; left -= Window, nearest -= Window * digits) {
+    for (int left = m_tile; left > 0; left -= Window, nearest -= by_digit(Window)) {
       std::uint32_t words[Window];
 #pragma unroll
       for (int back = 0; back < Window; ++back) {
-        words[back] = back < left ? read(nearest - back * digits) : inclusive;
+        words[back] = back < left ? read(nearest - by_digit(back)) : inclusive;
       }
 #pragma unroll
       for (int back = 0; back < Window; ++back) {
-        while (words[back] >= 2 * inclusive) words[back] = read(nearest - back * digits);
+        while (words[back] >= 2 * inclusive) words[back] = read(nearest - by_digit(back));
         sum += words[back];
         if (words[back] >= inclusive) {
           left = 0;

@@ -77,13 +77,13 @@ __device__ __forceinline__ void move_tile(const Job& job, const ledger& books, c
   const auto starts = items.find_starts(totals);
   items.place();
   if (Tile::owns_digits()) {
-    const auto* portion_starts = part.index == 0 ? books.starts + part.pass * digits
-                                                 : books.carried + part.index % 2 * digits;
+    const auto* portion_starts = part.index == 0 ? books.starts + by_digit(part.pass)
+                                                 : books.carried + by_digit(part.index % 2);
     auto start = portion_starts[digit];
     start += earlier.count_before<Window>(totals.of[0]);
     Tile::shifts()[digit] = static_cast<std::int64_t>(start) - starts.of[0];
     if (number * part.tile_items + count == part.count) {
-      books.carried[(part.index + 1) % 2 * digits + digit] = start + totals.of[0];
+      books.carried[by_digit((part.index + 1) % 2) + digit] = start + totals.of[0];
     }
   }
   // Neighbouring tiles share a sector at each end of each digit's run. Unless both parts are

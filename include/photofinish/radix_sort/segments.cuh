@@ -70,7 +70,7 @@ __device__ __forceinline__ void sort_across_lanes(const Job& job, segment own, i
 template <typename Job, typename List>
 __global__ void __launch_bounds__(tiny_threads) sort_tiny_segments(Job job, List list) {
   const auto stride = std::int64_t{gridDim.x} * tiny_threads;
-  for (auto first = std::int64_t{blockIdx.x} * tiny_threads + own_warp() * lanes;
+  for (auto first = std::int64_t{blockIdx.x} * tiny_threads + own_thread() - own_lane();
        first < list.count; first += stride) {
     const segment listed = list.of_size(first + own_lane(), 0, lanes);
     const int end = sum_up_to_own_lane(listed.count);

@@ -64,8 +64,8 @@ class tile {
   __device__ explicit tile(int count) : m_count(count) {
     const int rows = IsFull ? Rows : divided_up(count, Threads);
     m_first = own_warp() * rows * lanes + own_lane();
-    m_warp_rows = min(rows, (count - (m_first - own_lane()) + lanes - 1) >> 5);
     m_own_rows = min(rows, (count - m_first + lanes - 1) >> 5);
+    if constexpr (!IsFull) m_warp_rows = __shfl_sync(all_lanes, m_own_rows, 0);
   }
 
   __device__ __forceinline__ void load(arrays from) {
@@ -186,7 +186,7 @@ class tile {
   }
 
   __device__ static std::uint32_t* counters_of(int warp) {
-    return reinterpret_cast<std::uint32_t*>(shared_memory()) + warp * digits;
+    return reinterpret_cast<std::uint32_t*>(shared_memory()) + by_digit(warp);
   }
   __device__ static per_digit& own_counters(int warp) {
     return reinterpret_cast<per_digit*>(counters_of(warp))[own_thread()];
@@ -216,7 +216,7 @@ class tile {
 
   int m_count;
   int m_first;
-  int m_warp_rows;
+  int m_warp_rows = Rows;
   int m_own_rows;
   key m_keys[Rows] = {};
   value m_values[Rows];

@@ -4,19 +4,15 @@
 
 namespace photofinish::detail::sort {
 __device__ __forceinline__ unsigned lanes_with_same_bit(std::uint32_t digit, int bit) {
-  // The vote is inverted as `-x - 1`, on the multiplier, which is idle while the logic unit is
-  // busy. The compiler would move it back if it knew this number.
-  const int minus_one = -static_cast<int>(blockDim.y);
-  unsigned same;
-  asm volatile(
-      "{ .reg .pred is_set;"
-      "  and.b32 %0, %1, %2;"
-      "  setp.ne.u32 is_set, %0, 0;"
-      "  vote.sync.ballot.b32 %0, is_set, 0xffffffff;"
-      "  @!is_set mad.lo.s32 %0, %0, %3, %3; }"
-      : "=&r"(same)
-      : "r"(digit), "r"(1U << bit), "r"(minus_one));
-  return same;
+  // A 1 that ptxas does not know. With a constant mask it tests seven bits in one instruction,
+  // which takes every predicate, and then fails to compile some kernels ("register count of 7").
+  const unsigned one = blockDim.y;
+  const bool is_set = (digit & one << bit) != 0;
+  const unsigned with_bit = __ballot_sync(all_lanes, is_set);
+  // Inverted on the multiplier, which is idle while the logic unit is busy.
+  unsigned inverted;
+  asm("mad.lo.u32 %0, %1, %2, %2;" : "=r"(inverted) : "r"(with_bit), "r"(0 - one));
+  return is_set ? with_bit : inverted;
 }
 
 /// One instruction, where the compiler would make two.
