@@ -4,7 +4,7 @@
 // %VALUES% TUNE_WINDOW window 4
 // %VALUES% TUNE_CLUSTER cluster 1,2,4
 // %VALUES% TUNE_AHEAD ahead 0,1
-// Items are to take most of the 65536 registers that they can, and leave a thread 30 others.
+// Items take about half of the 65536 registers or more, and leave a thread 30 others.
 // %REQUIRE% threads * blocks * (words + 30) <= 65536 && threads * blocks * words >= 30000
 // %HEADER% include/photofinish/radix_sort/tuning.hpp
 // %INPUTS% include/photofinish/*radix_sort* include/photofinish/primitives benchmarks/primitives

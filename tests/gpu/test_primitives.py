@@ -32,6 +32,6 @@ def test_so_does_the_code_for_sm_75():
 
 @pytest.mark.sanitizer
 @each_sanitizer
-@pytest.mark.parametrize("suites", [SMALL_SUITES, SMALL_SORTS], ids=["copies", "sorts"])
+@pytest.mark.parametrize("suites", [SMALL_SUITES, *([one] for one in SMALL_SORTS)], ids=min)
 def test_the_primitives_are_clean_under_compute_sanitizer(suites, tool):
     run_suites_under_sanitizer(TESTS, suites, tool)

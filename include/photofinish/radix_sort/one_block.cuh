@@ -69,8 +69,9 @@ __device__ __forceinline__ void sort_in_memory(const Job& job, std::int64_t firs
       const auto totals = items.count(digit_of);
       const auto tile_starts = items.find_starts(totals);
       items.place();
-      if (own_tile::owns_digits())
+      if (own_tile::owns_digits()) {
         own_tile::shifts()[own_thread()] = std::int64_t{start} - tile_starts.of[0];
+      }
       start += totals.of[0];
       __syncthreads();
       items.scatter(job.destination(passes, pass) + first, digit_of);

@@ -20,6 +20,18 @@ inline constexpr entry<sort_policy> sort_entries[] = {
     // %ENTRY% {@sm@, @item_bytes@, {@threads@, @words@, @blocks@, @window@, @cluster@, @ahead@}},
     // Not tuned: the fallback for sm_75 and later, and for any size.
     {75, 0, {256, 32, 2, 4, 1, 0}},
+    // photofinish tune benchmarks/primitives/tune_sort.cu, on NVIDIA H100 80GB HBM3, driver
+    // 580.178.04, CUDA 13.0.88. Speed-up over the policy before, in 16 cells (8 unseen): mean
+    // 1.056, worst 0.968.
+    {90, 4, {256, 64, 2, 4, 2, 1}},
+    // photofinish tune benchmarks/primitives/tune_sort.cu, on NVIDIA H100 80GB HBM3, driver
+    // 580.178.04, CUDA 13.0.88. Speed-up over the policy before, in 16 cells (8 unseen): mean
+    // 1.069, worst 0.936.
+    {90, 8, {384, 40, 2, 4, 2, 1}},
+    // photofinish tune benchmarks/primitives/tune_sort.cu, on NVIDIA H100 80GB HBM3, driver
+    // 580.178.04, CUDA 13.0.88. Speed-up over the policy before, in 16 cells (8 unseen): mean
+    // 1.176, worst 0.996.
+    {90, 16, {256, 80, 2, 4, 4, 0}},
 };
 
 struct sort_policies {
