@@ -93,6 +93,7 @@ def test_the_installed_primitives_build_and_size_their_scratch(tmp_path, monkeyp
     write(
         {
             "CMakeLists.txt": "cmake_minimum_required(VERSION 3.25)\nproject(user CXX CUDA)\n"
+            "set(CMAKE_CUDA_STANDARD 20)\n"  # our own builds cover 17
             "find_package(photofinish REQUIRED)\nadd_executable(scratch scratch.cu)\n"
             "target_link_libraries(scratch PRIVATE photofinish::primitives)\n",
             "scratch.cu": """

@@ -99,11 +99,11 @@ class sequence_sort {
     const bool is_large = m_job.count * Job::item_bytes >= m_policy.large_bytes;
     const int cluster = is_large && m_facts.compiled_sm >= 90 ? m_policy.cluster : 1;
     const int tiles_ahead = is_large ? m_policy.ahead * m_facts.multiprocessors : 0;
-    portion part{0, 0, portions(), 0, 0, tile_items(), tiles_ahead};
-    for (part.pass = 0; part.pass < m_job.order.passes(); ++part.pass) {
-      for (part.index = 0; part.index < part.in_each_pass; ++part.index) {
-        part.first = part.index * portion_items();
-        part.count = static_cast<int>(std::min(portion_items(), m_job.count - part.first));
+    for (int pass = 0; pass < m_job.order.passes(); ++pass) {
+      for (int index = 0; index < portions(); ++index) {
+        const auto first = index * portion_items();
+        const auto count = static_cast<int>(std::min(portion_items(), m_job.count - first));
+        const portion part{pass, index, portions(), first, count, tile_items(), tiles_ahead};
         const int clusters = divided_up(part.count, part.tile_items * cluster);
         auto grid = shape(std::int64_t{clusters} * cluster, m_policy.threads, m_tile_bytes);
         grid.cluster = cluster;
