@@ -1,5 +1,6 @@
 #include "repo/github.hpp"
 
+#include "repo/gh.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
@@ -11,12 +12,7 @@
 #include <sstream>
 
 namespace photofinish::repo {
-namespace {
-using strings = std::vector<std::string>;
-
-constexpr int needs_login = 4;  // see `gh help exit-codes`
-
-captured gh(strings arguments) {
+captured gh(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "gh");
   // With these, gh would colour its JSON.
   auto result = run_and_capture(
@@ -35,6 +31,11 @@ std::string complaint_in(const captured& reply) {
   const auto words = trimmed(reply.errors);
   return words.empty() ? "it " + reply.status.describe() : shortened(words, 1000);
 }
+
+namespace {
+using strings = std::vector<std::string>;
+
+constexpr int needs_login = 4;  // see `gh help exit-codes`
 
 std::string api(const pull_request& about, strings arguments) {
   const auto path = arguments.front();

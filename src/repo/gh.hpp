@@ -1,0 +1,11 @@
+#pragma once
+
+#include "support/process.hpp"
+
+namespace photofinish::repo {
+/// @throws bad_input if it is not installed.
+captured gh(std::vector<std::string> arguments);
+
+/// Why a call failed, in gh's own words.
+std::string complaint_in(const captured& reply);
+}  // namespace photofinish::repo
