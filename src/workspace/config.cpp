@@ -2,6 +2,7 @@
 
 #include "support/format.hpp"
 #include "support/text.hpp"
+#include "workspace/review_config.hpp"
 
 #define TOML_ENABLE_FORMATTERS 0
 #define TOML_MAX_NESTED_VALUES 8
@@ -87,6 +88,18 @@ class fields {
     return node == nullptr ? empty : table_in(*node, key);
   }
 
+  /// Those written as [[header]].
+  std::vector<const toml::table*> tables(const std::string& key, std::string_view header) {
+    std::vector<const toml::table*> items;
+    const auto* node = find(key);
+    if (node == nullptr) return items;
+    if (!node->is_array_of_tables()) {
+      reject(*node, formatted("write each {} under its own [[{}]]", key, header));
+    }
+    for (const auto& item : *node->as_array()) items.push_back(item.as_table());
+    return items;
+  }
+
   void reject_others() const {
     for (const auto& [key, value] : *m_table) {
       if (std::ranges::find(m_known, key.str()) == m_known.end()) {
@@ -155,6 +168,49 @@ suite_config suite_from(const toml::table& table) {
   return suite;
 }
 
+contract_config contract_from(const toml::table& table) {
+  fields keys(table);
+  contract_config contract{.name = keys.text("name"),
+                           .question = keys.text("question"),
+                           .paths = keys.globs("paths"),
+                           .names = keys.list("names")};
+  keys.reject_others();
+  if (contract.name.empty() || contract.question.empty() ||
+      (contract.paths.empty() && contract.names.empty())) {
+    reject(table, "a contract needs a 'name', a 'question', and 'paths' or 'names'");
+  }
+  return contract;
+}
+
+silence_config silence_from(const toml::table& table) {
+  fields keys(table);
+  silence_config silence{.check = keys.text("check"),
+                         .reason = keys.text("reason"),
+                         .paths = keys.globs("paths"),
+                         .line = table.source().begin.line};
+  keys.reject_others();
+  if (silence.check.empty() || silence.reason.empty()) {
+    reject(table, "a silence needs a 'check' and a 'reason'");
+  }
+  return silence;
+}
+
+review_config review_from(const toml::table& table) {
+  fields keys(table);
+  review_config review;
+  fields roles(keys.table("paths"));
+  for (const char* role : role_keys) review.paths[role] = roles.globs(role);
+  roles.reject_others();
+  for (const auto* one : keys.tables("contract", "review.contract")) {
+    review.contracts.push_back(contract_from(*one));
+  }
+  for (const auto* one : keys.tables("silence", "review.silence")) {
+    review.silences.push_back(silence_from(*one));
+  }
+  keys.reject_others();
+  return review;
+}
+
 toml::table parse_toml(std::string_view text) {
   if (text.size() > most_bytes) {
     throw bad_input(formatted("{} is over the limit of {} bytes", config_name, most_bytes));
@@ -176,25 +232,30 @@ toml::table parse_toml(std::string_view text) {
 }
 }  // namespace
 
-config parse_config(std::string_view text) {
+whole_config parse_whole_config(std::string_view text) {
   const auto root = parse_toml(text);
   fields keys(root);
   config parsed{.base = keys.text("base"),
                 .upstream = keys.text("upstream"),
                 .accept_label = keys.text("accept_label"),
                 .build = build_from(keys.table("build"))};
-  const auto* suites = keys.find("suite");
+  auto review = review_from(keys.table("review"));
+  const auto suites = keys.tables("suite", "suite");
   keys.reject_others();
-  if (suites == nullptr) throw bad_input(formatted("{} has no [[suite]]", config_name));
-  if (!suites->is_array_of_tables()) reject(*suites, "write each suite under its own [[suite]]");
 
-  for (const auto& node : *suites->as_array()) {
-    auto suite = suite_from(*node.as_table());
+  for (const auto* table : suites) {
+    auto suite = suite_from(*table);
     if (std::ranges::count(parsed.suites, suite.name, &suite_config::name) > 0) {
-      reject(node, formatted("two suites are named '{}'", suite.name));
+      reject(*table, formatted("two suites are named '{}'", suite.name));
     }
     parsed.suites.push_back(std::move(suite));
   }
+  return {.racing = std::move(parsed), .review = std::move(review)};
+}
+
+config parse_config(std::string_view text) {
+  auto parsed = parse_whole_config(text).racing;
+  if (parsed.suites.empty()) throw bad_input(formatted("{} has no [[suite]]", config_name));
   return parsed;
 }
 
