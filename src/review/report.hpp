@@ -54,8 +54,6 @@ struct finding {
   bool is_old = false;  // base has it too
   std::string silenced_because;
 };
-/// The `check` of what an outside program found.
-inline constexpr const char* reviewer_check = "reviewer";
 
 enum class theme : std::uint8_t { assumptions, simplicity, breakage, promises, reviewer };
 inline constexpr std::array theme_names{"assumptions", "simplicity", "breakage", "promises",
@@ -118,6 +116,8 @@ struct suite_to_race {
   std::string name;
   std::string reason;
   bool is_configured = false;  // `ab --suite` takes its name
+  bool is_chosen_by_paths = false;
+  bool is_glob = false;
 };
 
 struct guide {

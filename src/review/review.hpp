@@ -3,7 +3,7 @@
 #include "compare/comparison.hpp"
 #include "review/report.hpp"
 
-/// `photofinish review`, which docs/reviewing.md describes.
+/// `photofinish review`, which docs/review.md describes.
 namespace photofinish::review {
 struct request {
   review::mode mode = mode::context;

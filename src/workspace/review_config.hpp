@@ -4,7 +4,7 @@
 
 #include <array>
 
-/// The [review] table of photofinish.toml, which docs/reviewing.md describes.
+/// The [review] table of photofinish.toml, which docs/review.md describes.
 namespace photofinish::workspace {
 /// The keys of [review.paths], in reading order.
 inline constexpr std::array role_keys{"public",     "core",  "tuning", "bindings", "tests",

@@ -118,20 +118,24 @@ std::string code::qualifier_of(position name) const {
   return qualifier;
 }
 
+bool code::follows_type(position name) const {
+  const auto& before = (*this)[name - 1];
+  if (before.is_name()) return !is_statement_keyword(before) && before != "template";
+  return before == ">" && partner(name - 1) != name - 1;
+}
+
 std::vector<binding> code::bindings(stretch in) const {
   const auto& self = *this;
   std::vector<binding> found;
   for (auto at = in.begin; at < in.end; ++at) {
     if (!self[at].is_name()) continue;
     const auto next = self[at + 1] == "[" && self[at + 2] == "]" ? at + 3 : at + 1;
-    const bool follows_type = (self[at - 1].is_name() && !is_statement_keyword(self[at - 1])) ||
-                              (self[at - 1] == ">" && partner(at - 1) != at - 1);
     if (self[next] == "=") {
       const auto end = find_outside_brackets({next, in.end}, {";", ",", ")", "]", "}"});
       found.push_back({at, {next + 1, end.value_or(in.end)}});
-    } else if (follows_type && self[next].is_any({"(", "{"})) {
+    } else if (follows_type(at) && self[next].is_any({"(", "{"})) {
       found.push_back({at, inside(next)});
-    } else if (follows_type && self[next] == ";") {
+    } else if (follows_type(at) && self[next] == ";") {
       found.push_back({at, {}});
     }
   }
@@ -139,8 +143,9 @@ std::vector<binding> code::bindings(stretch in) const {
 }
 
 std::optional<position> code::lambda_body(position opening) const {
+  if ((*this)[opening] != "[") return std::nullopt;
   const auto& before = (*this)[opening - 1];
-  if ((*this)[opening] != "[" || before.is_any({")", "]", "["}) || (*this)[opening + 1] == "[" ||
+  if (before.is_any({")", "]", "["}) || (*this)[opening + 1] == "[" ||
       (before.is_name() && before != "return")) {
     return std::nullopt;
   }

@@ -52,6 +52,7 @@ class code {
   bool is_member(position name) const { return (*this)[name - 1].is_any({".", "->"}); }
   /// "cub::DeviceScan::" for the last name of `cub::DeviceScan::InclusiveSum`.
   std::string qualifier_of(position name) const;
+  bool follows_type(position name) const;
   std::vector<binding> bindings(stretch in) const;
   /// The { of the lambda whose [ this is.
   std::optional<position> lambda_body(position opening) const;

@@ -4,11 +4,6 @@ namespace photofinish::review {
 namespace {
 using sort = declaration::sort;
 
-bool looks_like_macro(const token& word) {
-  return word.is_name() && word.text.size() > 2 &&
-         word.text.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
-}
-
 /// A word whose brackets are not a function's parameters.
 bool is_attribute(const token& word) {
   return looks_like_macro(word) ||
@@ -171,6 +166,11 @@ std::vector<declaration> declarations_in(const code& source) {
   declaration_reader reader(source);
   reader.read(source.all(), {});
   return std::move(reader.found);
+}
+
+bool looks_like_macro(const token& word) {
+  return word.is_name() && word.text.size() > 2 &&
+         word.text.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
 }
 
 bool has_device_marker(const code& source, stretch in) {

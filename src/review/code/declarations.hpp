@@ -24,6 +24,8 @@ struct declaration {
 /// In the order of the source. A lambda that is given a name counts as a function.
 std::vector<declaration> declarations_in(const code& source);
 
+bool looks_like_macro(const token& word);
+
 /// Whether `__global__`, `__device__` or a macro named like them is among the tokens.
 bool has_device_marker(const code& source, stretch in);
 

@@ -87,7 +87,14 @@ const source& change::before(const changed_file& file) {
   return or_empty(file.status == "added" ? nullptr : base.source_of(file.old_path));
 }
 
+const benchmark_sources& change::old_benchmarks() {
+  return m_old_benchmarks ? *m_old_benchmarks : m_old_benchmarks.emplace(base);
+}
+
+const benchmark_sources& change::new_benchmarks() {
+  return m_new_benchmarks ? *m_new_benchmarks : m_new_benchmarks.emplace(head);
+}
+
 const source& change::after(const changed_file& file) { return or_empty(head.source_of(file.path)); }
 
-place place_of(const token& word) { return {word.path == nullptr ? "" : *word.path, word.line}; }
 }  // namespace photofinish::review

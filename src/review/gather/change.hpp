@@ -1,6 +1,6 @@
 #pragma once
 
-#include "review/gather/tree.hpp"
+#include "review/gather/benchmark_sources.hpp"
 #include "review/report.hpp"
 #include "workspace/review_config.hpp"
 
@@ -28,10 +28,14 @@ class change {
   const source& before(const changed_file& file);
   const source& after(const changed_file& file);
 
+  const benchmark_sources& old_benchmarks();
+  const benchmark_sources& new_benchmarks();
+
  private:
+  std::optional<benchmark_sources> m_old_benchmarks;
+  std::optional<benchmark_sources> m_new_benchmarks;
   std::map<std::string, std::size_t> m_index;
   std::map<std::string, role> m_configured_roles;
 };
 
-place place_of(const token& word);
 }  // namespace photofinish::review

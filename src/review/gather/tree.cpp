@@ -131,10 +131,10 @@ std::vector<std::string> tree::holding(const std::set<std::string>& texts) const
   if (texts.empty()) return {};
   std::vector<std::string> arguments{"grep", "-l", "-z", "-F", "--no-color"};
   for (const auto& text : texts) arguments.insert(arguments.end(), {"-e", text});
-  arguments.insert(arguments.end(), {m_commit, "--", "*.c*", "*.h*", "*.inl"});
+  arguments.insert(arguments.end(), {m_commit, "--", "*.c*", "*.h*", "*.inl", "*.py*"});
   auto found = split(m_git.attempt(arguments).value_or(""), '\0');
   for (auto& path : found) path.erase(0, m_commit.size() + 1);
-  std::erase_if(found, [](const auto& path) { return !is_cpp(path); });
+  std::erase_if(found, [](const auto& path) { return !is_cpp(path) && !is_python(path); });
   return found;
 }
 

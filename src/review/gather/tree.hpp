@@ -43,7 +43,7 @@ class tree {
   std::map<std::string, std::string> refusals;
 
   std::set<std::string> matching(const std::vector<std::string>& globs) const;
-  /// The C++ and CUDA files that hold one of the texts.
+  /// The C++, CUDA and Python files that hold one of the texts.
   std::vector<std::string> holding(const std::set<std::string>& texts) const;
   /// The file that an `#include` most likely means; empty if none here does.
   std::string included_by(const std::string& includer, const std::string& name) const;
