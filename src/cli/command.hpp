@@ -56,6 +56,7 @@ subcommand doctor_command();
 subcommand history_command();
 subcommand init_command();
 subcommand merge_command();
+subcommand review_command();
 subcommand show_command();
 subcommand tune_command();
 

@@ -156,7 +156,6 @@ struct ci_check {
   std::string result;
   std::string url;
 
-  bool has_passed() const { return result == "success" || result == "skipped" || result == "neutral"; }
 };
 
 struct pull_request {
@@ -212,7 +211,8 @@ struct report {
   std::string reviewer_summary;
   strings dropped;  // what the reviewer returned, and why it was not used
   std::string reviewer_failure;
-  strings unknown;  // what could not be found out, or checked
+  strings unknown;      // what could not be found out
+  strings unread_code;  // the files that no check could read, and why
 
   /// Nothing says what the change is for.
   bool lacks_intent() const;

@@ -31,8 +31,9 @@ std::string reason_in_comments(const source& file, const finding& found, strings
     const std::string name(rest.substr(0, end));
     if (name == found.check) return reason.empty() ? "no reason is given" : std::string(reason);
     if (const auto names = check_names(); std::ranges::count(names, name) == 0) {
-      unknown.push_back(formatted("The comment at {}:{} silences nothing: {}", found.at.file, one->line,
-                                  not_among("check", name, names)));
+      const auto remark = formatted("The comment at {}:{} silences nothing: {}", found.at.file,
+                                    one->line, not_among("check", name, names));
+      if (std::ranges::count(unknown, remark) == 0) unknown.push_back(remark);
     }
   }
   return "";
