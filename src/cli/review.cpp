@@ -57,45 +57,45 @@ exit_code run_review(const review_options& options) {
 }
 
 std::vector<flag> review_flags(const std::shared_ptr<review_options>& options) {
-  using values = const std::vector<std::string>&;
+  using typed = const std::vector<std::string>&;
   auto* const asked = &options->asked;
   return {
       {"MODE", "", "context (the default), feedback or adversarial.",
-       [=](values given) {
+       [=](typed given) {
          asked->mode = choice<review::mode>("mode", given[0],
                                             {review::mode_names.begin(), review::mode_names.end()});
        }},
       {"--base-ref,--base", "REF",
        "What the change is meant for (default: the pull request's base, else upstream main).",
-       [=](values given) { asked->base_ref = given[0]; }},
-      {"--no-fetch", "", "Do not fetch the base first.", [=](values) { asked->fetches = false; }, 0},
+       [=](typed given) { asked->base_ref = given[0]; }},
+      {"--no-fetch", "", "Do not fetch the base first.", [=](typed) { asked->fetches = false; }, 0},
       {"--offline", "", "Do not fetch, and do not ask GitHub.",
-       [=](values) { asked->fetches = asked->asks_github = false; }, 0},
+       [=](typed) { asked->fetches = asked->asks_github = false; }, 0},
       {"--pr", "NUMBER|URL", "Review this pull request's head, and not the checkout.",
-       [=](values given) { asked->pull_request = repo::pull_request_reference(given[0]); }},
+       [=](typed given) { asked->pull_request = repo::pull_request_reference(given[0]); }},
       {"--issue", "NUMBER|URL", "Read this issue too. May be repeated.",
-       [=](values given) { asked->issues.push_back(issue_named_by(given[0])); }, 1, true},
+       [=](typed given) { asked->issues.push_back(issue_named_by(given[0])); }, 1, true},
       {"--repo", "OWNER/NAME", "The repository on GitHub (default: that of the base's remote).",
-       [=](values given) { asked->project = given[0]; }},
-      {"--patch", "", "Append the whole diff.", [=](values) { asked->shows_patch = true; }, 0},
+       [=](typed given) { asked->project = given[0]; }},
+      {"--patch", "", "Append the whole diff.", [=](typed) { asked->shows_patch = true; }, 0},
       {"--comparison", "FILE", "The change's race: a comparison.json, or its folder.",
-       [=](values given) { asked->race = attached_race(given[0]); }},
+       [=](typed given) { asked->race = attached_race(given[0]); }},
       {"--reviewer", "COMMAND",
        "A shell command that reads the brief on its standard input, and prints findings as JSON.",
-       [=](values given) { asked->reviewer = given[0]; }},
+       [=](typed given) { asked->reviewer = given[0]; }},
       {"--reviewer-timeout", "TIME", "When to stop it (default 10m).",
-       [=](values given) { asked->reviewer_seconds = parse_duration(given[0]); }},
+       [=](typed given) { asked->reviewer_seconds = parse_duration(given[0]); }},
       {"--fail-on", "SEVERITY", "Exit 1 on a finding this severe: error, warning or note.",
-       [=](values given) {
+       [=](typed given) {
          options->fails_on = choice<review::severity>(
              "severity", given[0], {review::severity_names.begin(), review::severity_names.end()});
        }},
       {"--format", "FORMAT", "One of text, markdown, json, sarif, github (default text).",
-       [=](values given) {
+       [=](typed given) {
          options->format =
              choice<review_format>("format", given[0], {"text", "markdown", "json", "sarif", "github"});
        }},
-      {"--no-color", "", "No colour, even on a terminal.", [=](values) { options->colour = false; }, 0}};
+      {"--no-color", "", "No colour, even on a terminal.", [=](typed) { options->colour = false; }, 0}};
 }
 }  // namespace
 

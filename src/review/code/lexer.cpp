@@ -168,7 +168,7 @@ bool token::is_any(word_list words) const {
 
 std::vector<std::string> lexed_file::includes() const {
   std::vector<std::string> names;
-  for (const auto& [position, words] : directives) {
+  for (const auto& [tokens_before, words] : directives) {
     if (words.size() > 1 && words[0] == "include") names.push_back(words[1].str());
   }
   return names;

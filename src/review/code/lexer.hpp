@@ -28,7 +28,7 @@ struct token {
 };
 
 struct directive {
-  std::size_t position = 0;  // how many of the file's tokens come before it
+  std::size_t tokens_before = 0;
   std::vector<token> words;  // after the #; never empty
 };
 

@@ -80,8 +80,8 @@ lexed_file live_part_of(const lexed_file& file) {
     }
     at = end;
   };
-  for (const auto& [position, words] : file.directives) {
-    copy_until(position);
+  for (const auto& [tokens_before, words] : file.directives) {
+    copy_until(tokens_before);
     state.follow(words);
     if (state.is_live()) live.directives.push_back({live.tokens.size(), words});
   }
@@ -93,9 +93,9 @@ void preprocessor::read(const lexed_file& file, int depth) {
   check_expansion_depth(depth);
   if (!m_read.insert(&file).second) return;
   auto from = file.tokens.begin();
-  for (const auto& [position, words] : file.directives) {
+  for (const auto& [tokens_before, words] : file.directives) {
     if (words.size() < 2 || !words[0].is_any({"define", "undef", "include"})) continue;
-    const auto to = file.tokens.begin() + static_cast<std::ptrdiff_t>(position);
+    const auto to = file.tokens.begin() + static_cast<std::ptrdiff_t>(tokens_before);
     expand({from, to}, m_tokens, 0);
     from = to;
     if (words[0] == "define") define(words);
