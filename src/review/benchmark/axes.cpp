@@ -29,7 +29,9 @@ std::optional<finding> fault_of(const axis_read& read, const registration& bench
   }
   if (read.has_default || benchmark.may_have_other_axes) return std::nullopt;
   strings names;
-  for (const auto& [name, declared] : benchmark.axes) names.push_back(name);
+  for (const auto& [name, declared] : benchmark.axes) {
+ if (!declared.is_implied) names.push_back(name);
+}
   return checks::undeclared_axis.at(
       std::move(at), formatted("The axis '{}' is read, but '{}' declares {}.", read.axis, benchmark.name,
                                names.empty() ? "no axis" : "only " + join(names, ", ")));

@@ -3,9 +3,10 @@
 namespace photofinish::review {
 namespace {
 bool is_bookkeeping(const call& made) {
-  return starts_with_any(made.name, {"get", "set_", "is_", "has_", "num_", "make_", "type"}) ||
-         ends_with_any(made.name, {"view", "_t", "_type", "_ref", "span", "size", "_options", "_info",
-                                   "_range", "builder", "iterator", "_cast"}) ||
+  return (made.is_member && starts_with_any(made.name, {"get", "set_", "is_", "has_", "num_"})) ||
+         starts_with_any(made.name, {"type", "size_", "data_type"}) ||
+         ends_with_any(made.name, {"view", "_t", "_ref", "span", "size", "_options", "_info", "_range",
+                                   "builder", "iterator", "_cast", "_aggregation"}) ||
          made.is_any({"data", "begin", "end", "head", "column", "child", "at", "front", "back",
                       "empty", "value", "null_count", "null_mask", "push_back", "emplace_back",
                       "release", "reset", "clear", "build"});
@@ -60,10 +61,7 @@ bool is_parallel_algorithm(const program& source, const call& made) {
 }
 
 bool is_cudf_operation(const program& source, const call& made) {
-  if (is_bookkeeping(made) || made.arguments.empty()) {
-    return !made.object.empty() && starts_with_any(made.name, {"read", "write"}) &&
-           source.tokens().find(declaration_of(source, made), {"cudf"});
-  }
+  if (is_bookkeeping(made) || (made.arguments.empty() && !made.name.starts_with("read"))) return false;
   if (starts_with_any(made.qualifier, {"cudf::", "nvtext::"})) return true;
   return !made.object.empty() && source.tokens().find(declaration_of(source, made), {"cudf", "nvtext"});
 }

@@ -9,6 +9,7 @@ struct registration {
     std::string type;  // int64, float64 or string
     std::string values;
     position at = 0;
+    bool is_implied = false;  // a name that an unnamed type axis may have
   };
 
   position function = 0;  // of its name

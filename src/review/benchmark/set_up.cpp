@@ -7,7 +7,7 @@ namespace {
 bool is_container(std::string_view type) {
   return ends_with_any(type, {"device_vector", "host_vector", "universal_vector", "device_uvector",
                               "device_buffer", "device_scalar", "pinned_vector"}) ||
-         starts_with_any(type, {"make_device_uvector", "make_zeroed_device_uvector"});
+         starts_with_any(type, {"make_device_uvector", "make_zeroed_device_uvector", "make_device_buffer"});
 }
 
 /// Whether its first argument grows with an axis.
@@ -29,7 +29,7 @@ bool allocates(const program& source, const step& made) {
     return true;
   }
   if (made.arguments.empty() || m.find(made.arguments, {"move"})) return false;
-  if (is_container(made.name)) return true;
+  if (is_container(made.name) || made.name == "new") return true;
   const bool is_template = m[made.at + 1] == "<";
   if (made.is_any({"make_unique", "make_shared"}) && is_template) {
     for (auto at = made.at + 2; at < m.partner(made.at + 1); ++at) {
@@ -45,10 +45,16 @@ bool generates(const step& made) {
   if (made.is_member) return name == "generate" && contains_any(made.object, {"gen"});
   if (made.qualifier.empty() && made.variable.empty() && name == "generate") return true;
   if (starts_with_any(name, {"create_", "make_", "generate_", "gen_", "fill_", "init_", "build_"}) &&
-      contains_any(name, {"rand", "_input", "sequence_table"}) && !contains_any(name, {"iterator"})) {
+      contains_any(name, {"rand", "_input", "test_"}) && !contains_any(name, {"iterator"})) {
     return true;
   }
-  return starts_with_any(name, {"curandgenerate", "mt19937", "generate_data", "random_device"}) ||
+  // With a library's namespace in front, it is more likely what is measured.
+  if (made.qualifier.empty() &&
+      (starts_with_any(name, {"generate_", "gen_"}) ||
+       (name.starts_with("create_") && ends_with_any(name, {"_column", "_table", "_data"})))) {
+    return true;
+  }
+  return starts_with_any(name, {"curandgenerate", "mt19937", "random_device"}) ||
          (made.is_any({"rand", "drand48"}) && made.arguments.empty() && made.variable.empty()) ||
          (made.qualifier == "std::" &&
           (ends_with_any(name, {"_distribution"}) || made.is_any({"iota", "generate", "generate_n"})));

@@ -35,7 +35,12 @@ class stream_search {
       if (made.name == "set_cuda_stream") setter = &made;
       if (!m_source.passes_state(made)) continue;
       const auto callees = m_source.routines_for(made);
-      has_lost_state = has_lost_state || callees.empty();
+      // One that is called for its result is taken to read the axes.
+      auto first = made.at;
+      while (m_source.tokens()[first - 1] == "::") first -= 2;
+      const auto& before = m_source.tokens()[first - 1];
+      const bool gives_result = made.variable.empty() && before.is_any({"=", "(", ",", "return"});
+      has_lost_state = has_lost_state || (callees.empty() && !gives_result);
       for (const auto& callee : callees) {
         const auto* helper = m_source.function_around(callee.body.begin);
         if (helper != nullptr) look_in(*helper, helper->body.end);

@@ -133,7 +133,8 @@ void ask_of_registrations(change& reviewed, const changed_file& file, questionna
     }
     for (const auto& [axis, declared] : was.axes) {
       const auto kept = now->second.axes.find(axis);
-      if (kept == now->second.axes.end()) {
+      if (declared.is_implied) continue;
+ if (kept == now->second.axes.end()) {
         into.ask("axis", theme::breakage, place_of_key(name + axis),
                  formatted("'{}' loses the axis '{}', so no state matches base's. Who passes it to -a?",
                            name, axis));

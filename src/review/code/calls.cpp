@@ -52,12 +52,18 @@ std::optional<call> call_named_at(const code& m, position at, stretch in) {
   made.qualifier = m.qualifier_of(at);
   return made;
 }
+
+void add_new_array(const code& m, stretch rest, std::vector<call>& found) {
+  const auto end = m.find_outside_brackets(rest, {"[", ";", ",", ")"}).value_or(rest.end);
+  if (m[end] == "[") found.push_back({.at = rest.begin, .name = "new", .arguments = m.inside(end)});
+}
 }  // namespace
 
 std::vector<call> calls_in(const code& source, stretch in) {
   std::vector<call> found;
   for (auto at = in.begin; at < in.end; ++at) {
     if (source[at].is_name()) {
+      if (source[at] == "new") add_new_array(source, {at, in.end}, found);
       if (is_statement_keyword(source[at]) || source[at] == "constexpr") continue;
       if (auto made = call_named_at(source, at, in)) found.push_back(std::move(*made));
     } else if (const auto body = source.lambda_body(at)) {

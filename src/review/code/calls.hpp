@@ -3,7 +3,7 @@
 #include "review/code/code.hpp"
 
 namespace photofinish::review {
-/// A call, a kernel's launch, or the construction of a variable.
+/// A call, a kernel's launch, the construction of a variable, or `new T[n]`.
 struct call {
   position at = 0;  // of the name of the function or the type
   std::string_view name;

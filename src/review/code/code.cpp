@@ -174,7 +174,10 @@ std::vector<position> code::guards(position at, stretch body) const {
 
 bool code::is_conditional(position at, stretch body) const {
   for (const auto guard : guards(at, body)) {
-    if ((*this)[guard].is_any({"if", "else", "switch", "?"})) return true;
+    // A branch that only skips the state leaves the other as good as certain.
+    const bool follows_skip = (*this)[guard] == "else" && (*this)[guard - 1] == "}" &&
+                              find(inside(partner(guard - 1)), {"skip"});
+    if ((*this)[guard].is_any({"if", "else", "switch", "?"}) && !follows_skip) return true;
   }
   return false;
 }

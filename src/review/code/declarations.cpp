@@ -114,8 +114,8 @@ class declaration_reader {
     for (auto at = head.begin; at < head.end && !m[at].is_any({"=", ":", "."}); at = m.after(at)) {
       auto opening = is_attribute(m[at]) ? std::nullopt : m.call_at(at);
       if (m[at] == "operator") opening = m.find({at + 2, head.end}, {"("});
-      // A test's macro stands where a function's name would.
-      if (at == head.begin && m[m.after(at + 1)] == "{" && !opening) opening = m.call_at(at);
+      // Capitals straight before the body are a test's macro, or the function's own name.
+      if (!opening && m[m.after(at + 1)] == "{") opening = m.call_at(at);
       if (!opening) continue;
       auto& function = add(sort::function, at, whole, around);
       if (m[at] == "operator") function.name = m.text({at, *opening});
