@@ -2,6 +2,7 @@ include(CMakePackageConfigHelpers)
 
 if(PHOTOFINISH_BUILD_PROGRAM)
   install(TARGETS photofinish)
+  install(DIRECTORY skills DESTINATION ${CMAKE_INSTALL_DATADIR}/photofinish)
 endif()
 
 if(PHOTOFINISH_HAS_HARNESS)

@@ -52,7 +52,8 @@ exit_code run_review(const review_options& options) {
   const auto made = review::run(options.asked);
   write_all(STDOUT_FILENO, review_view(made, options), "the standard output");
   if (!made.reviewer_failure.empty()) throw cannot_finish(made.reviewer_failure);
-  const bool fails = options.fails_on && !made.findings.empty() && made.findings[0].level <= *options.fails_on;
+  const bool fails =
+      options.fails_on && !made.findings.empty() && made.findings[0].level <= *options.fails_on;
   return fails ? exit_code::regression : exit_code::fine;
 }
 
@@ -92,10 +93,11 @@ std::vector<flag> review_flags(const std::shared_ptr<review_options>& options) {
        }},
       {"--format", "FORMAT", "One of text, markdown, json, sarif, github (default text).",
        [=](typed given) {
-         options->format =
-             choice<review_format>("format", given[0], {"text", "markdown", "json", "sarif", "github"});
+         options->format = choice<review_format>("format", given[0],
+                                                 {"text", "markdown", "json", "sarif", "github"});
        }},
-      {"--no-color", "", "No colour, even on a terminal.", [=](typed) { options->colour = false; }, 0}};
+      {"--no-color", "", "No colour, even on a terminal.", [=](typed) { options->colour = false; },
+       0}};
 }
 }  // namespace
 

@@ -155,7 +155,6 @@ struct ci_check {
   std::string name;
   std::string result;
   std::string url;
-
 };
 
 struct pull_request {

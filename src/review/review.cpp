@@ -53,7 +53,8 @@ void gather_intent(const request& asked, const repo::repository& user, report& i
     project = {pull->host, pull->project};
     github.read_pull_request(*pull);
   }
-  if (into.pull_request && !into.range.is_of_checkout) into.range.branch = into.pull_request->branch;
+  if (into.pull_request && !into.range.is_of_checkout)
+    into.range.branch = into.pull_request->branch;
   into.range.project = project.name;
   into.commits = commits_between(user.commands(), into.range.merge_base, into.range.head);
   github.read_issues(project);
@@ -63,7 +64,7 @@ void examine(const request& asked, change& reviewed, report& into) {
   into.guides = guides_for(reviewed);
   if (into.guides.empty()) into.unknown.emplace_back("There is no AGENTS.md or CONTRIBUTING.md.");
   into.files = in_reading_order(reviewed);
-  into.contracts = contracts_touched(reviewed);
+  into.contracts = contracts_touched(reviewed, into.files);
   into.suites = suites_for(reviewed);
 
   findings found;
@@ -85,8 +86,9 @@ void rank_findings(report& into) {
   }
   std::multimap<std::tuple<severity, std::size_t, std::string, int>, finding> ranked;
   for (auto& one : into.findings) {
-    ranked.emplace(std::tuple(one.level, into.files.size() - from_end[one.at.file], one.at.file, one.at.line),
-                   one);
+    ranked.emplace(
+        std::tuple(one.level, into.files.size() - from_end[one.at.file], one.at.file, one.at.line),
+        one);
   }
   into.findings.clear();
   for (auto& [rank, one] : ranked) into.findings.push_back(std::move(one));

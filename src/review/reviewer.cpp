@@ -28,11 +28,13 @@ json reply_in(std::string_view output) {
   }
   try {
     auto reply = json::parse(output, [](int depth, json::parse_event_t, json&) {
-      if (depth > deepest_reply) throw unusable(formatted("its reply nests over {} deep", deepest_reply));
+      if (depth > deepest_reply)
+        throw unusable(formatted("its reply nests over {} deep", deepest_reply));
       return true;
     });
     if (reply.is_array()) return {{"findings", std::move(reply)}};
-    if (reply.contains("findings") || reply.contains("questions") || reply.contains("summary")) return reply;
+    if (reply.contains("findings") || reply.contains("questions") || reply.contains("summary"))
+      return reply;
     throw unusable("its reply has no 'findings', 'questions' or 'summary'");
   } catch (const json::exception& error) {
     throw unusable(formatted("its reply is not JSON: {}", shortened(error.what(), 300)));
@@ -50,14 +52,17 @@ place place_in(const json& item, change& reviewed) {
   if (path.is_absolute()) path = path.lexically_relative(reviewed.git.directory);
   const std::string file = path.lexically_normal();
   const auto given = item.find("line");
-  const auto line = given == item.end() ? std::nullopt
-                    : parse_integer(given->is_string() ? text_under(item, "line") : json_text(*given));
+  const auto line =
+      given == item.end()
+          ? std::nullopt
+          : parse_integer(given->is_string() ? text_under(item, "line") : json_text(*given));
   if (file.empty() || !line) throw unusable("it has no 'file' and 'line'");
 
   const bool is_deleted = reviewed.find(file) != nullptr && reviewed.find(file)->is_deleted();
   const auto* text = (is_deleted ? reviewed.base : reviewed.head).text_of(file);
   if (text == nullptr) throw unusable(formatted("there is no file {}", file));
-  const auto lines = std::ranges::count(*text, '\n') + (text->empty() || text->ends_with('\n') ? 0 : 1);
+  const auto lines =
+      std::ranges::count(*text, '\n') + (text->empty() || text->ends_with('\n') ? 0 : 1);
   if (*line < 1 || *line > lines) throw unusable(formatted("{} has no line {}", file, *line));
   return {file, static_cast<int>(*line), is_deleted};
 }
@@ -65,7 +70,8 @@ place place_in(const json& item, change& reviewed) {
 severity severity_in(const json& item) {
   const auto given = lower_case(text_under(item, "severity"));
   if (starts_with_any(given, {"error", "critical", "blocker", "high"})) return severity::error;
-  return starts_with_any(given, {"note", "info", "low", "nit"}) ? severity::note : severity::warning;
+  return starts_with_any(given, {"note", "info", "low", "nit"}) ? severity::note
+                                                                : severity::warning;
 }
 
 void merge_finding(const json& item, change& reviewed, report& into) {
@@ -85,7 +91,8 @@ void merge_finding(const json& item, change& reviewed, report& into) {
 void merge_question(const json& item, change& reviewed, report& into) {
   question one{theme::reviewer, place_in(item, reviewed), text_under(item, "question")};
   if (one.text.empty()) throw unusable("it has no 'question'");
-  if (std::ranges::count(into.questions, one.text, &question::text) == 0) into.questions.push_back(one);
+  if (std::ranges::count(into.questions, one.text, &question::text) == 0)
+    into.questions.push_back(one);
 }
 
 void merge_each(const json& reply, const std::string& kind, decltype(merge_finding) merge,
@@ -100,19 +107,23 @@ void merge_each(const json& reply, const std::string& kind, decltype(merge_findi
     try {
       merge((*list)[index], reviewed, into);
     } catch (const unusable& error) {
-      into.dropped.push_back(formatted("Its {} {} was dropped: {}.", kind, index + 1, error.what()));
+      into.dropped.push_back(
+          formatted("Its {} {} was dropped: {}.", kind, index + 1, error.what()));
     }
   }
 }
 }  // namespace
 
-void consult_reviewer(const request& asked, const std::string& brief, change& reviewed, report& into) {
-  const auto done = feed({.arguments = shell_arguments(asked.reviewer), .directory = into.range.root},
-                         brief, asked.reviewer_seconds, most_reply_bytes);
+void consult_reviewer(const request& asked, const std::string& brief, change& reviewed,
+                      report& into) {
+  const auto done =
+      feed({.arguments = shell_arguments(asked.reviewer), .directory = into.range.root}, brief,
+           asked.reviewer_seconds, most_reply_bytes);
   try {
     if (!done.status) {
       throw unusable(formatted("it was stopped at the limit of {} or {}",
-                               format_duration(asked.reviewer_seconds), format_bytes(most_reply_bytes)));
+                               format_duration(asked.reviewer_seconds),
+                               format_bytes(most_reply_bytes)));
     }
     if (!done.status->succeeded()) throw unusable("it " + done.status->describe());
     const auto reply = reply_in(done.output);

@@ -30,15 +30,17 @@ std::optional<finding> fault_of(const axis_read& read, const registration& bench
   if (read.has_default || benchmark.may_have_other_axes) return std::nullopt;
   strings names;
   for (const auto& [name, declared] : benchmark.axes) {
- if (!declared.is_implied) names.push_back(name);
-}
+    if (!declared.is_implied) names.push_back(name);
+  }
   return checks::undeclared_axis.at(
-      std::move(at), formatted("The axis '{}' is read, but '{}' declares {}.", read.axis, benchmark.name,
-                               names.empty() ? "no axis" : "only " + join(names, ", ")));
+      std::move(at),
+      formatted("The axis '{}' is read, but '{}' declares {}.", read.axis, benchmark.name,
+                names.empty() ? "no axis" : "only " + join(names, ", ")));
 }
 }  // namespace
 
-void check_axes(const program& source, const std::vector<registration>& benchmarks, findings& found) {
+void check_axes(const program& source, const std::vector<registration>& benchmarks,
+                findings& found) {
   struct verdict {
     std::optional<finding> fault;
     bool is_certain = false;
@@ -55,7 +57,8 @@ void check_axes(const program& source, const std::vector<registration>& benchmar
         so_far.suits_one = so_far.suits_one || !fault;
         if (!fault || so_far.is_certain) continue;
         so_far.fault = std::move(fault);
-        so_far.is_certain = !is_conditional && !source.tokens().is_conditional(made.at, function->body);
+        so_far.is_certain =
+            !is_conditional && !source.tokens().is_conditional(made.at, function->body);
       }
     }
   }

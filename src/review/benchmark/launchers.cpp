@@ -47,7 +47,8 @@ class step_walker {
     // An object that was made from the stream has it in its members, whose names we do not know.
     const bool is_on_holder = caller.streams.contains(made.object);
     for (auto at = callee.body.begin; is_on_holder && at < callee.body.end; ++at) {
-      if (m[at].is_name() && contains_any(m[at].text, {"stream"})) entered.streams.insert(m[at].text);
+      if (m[at].is_name() && contains_any(m[at].text, {"stream"}))
+        entered.streams.insert(m[at].text);
     }
     const auto arguments = m.parts(made.arguments);
     const auto parameters = m.parts(callee.parameters);
@@ -89,7 +90,8 @@ std::optional<routine> routine_in(const program& source, stretch argument) {
   return named.size() == 1 ? std::optional(named[0]) : std::nullopt;
 }
 
-std::optional<launcher> launcher_of(const program& source, const declaration& owner, const call& exec) {
+std::optional<launcher> launcher_of(const program& source, const declaration& owner,
+                                    const call& exec) {
   const auto& m = source.tokens();
   const auto arguments = m.parts(exec.arguments);
   const auto given = arguments.empty() ? std::nullopt : routine_in(source, arguments.back());

@@ -5,8 +5,8 @@ namespace {
 bool is_bookkeeping(const call& made) {
   return (made.is_member && starts_with_any(made.name, {"get", "set_", "is_", "has_", "num_"})) ||
          starts_with_any(made.name, {"type", "size_", "data_type"}) ||
-         ends_with_any(made.name, {"view", "_t", "_ref", "span", "size", "_options", "_info", "_range",
-                                   "builder", "iterator", "_cast", "_aggregation"}) ||
+         ends_with_any(made.name, {"view", "_t", "_ref", "span", "size", "_options", "_info",
+                                   "_range", "builder", "iterator", "_cast", "_aggregation"}) ||
          made.is_any({"data", "begin", "end", "head", "column", "child", "at", "front", "back",
                       "empty", "value", "null_count", "null_mask", "push_back", "emplace_back",
                       "release", "reset", "clear", "build"});
@@ -24,17 +24,25 @@ stretch declaration_of(const program& source, const call& made) {
 }  // namespace
 
 std::optional<stretch> stream_argument_of(const code& source, const call& made) {
-  static const std::map<std::string_view, std::size_t> index_of{
-      {"cudaMemcpyAsync", 4},         {"cudaMemsetAsync", 3},           {"cudaMemcpy2DAsync", 7},
-      {"cudaMemset2DAsync", 5},       {"cudaMemcpy3DAsync", 1},         {"cudaMemcpyPeerAsync", 5},
-      {"cudaMemcpyToSymbolAsync", 5}, {"cudaMemcpyFromSymbolAsync", 5}, {"cudaGraphLaunch", 1},
-      {"cudaLaunchKernel", 5},        {"cudaLaunchCooperativeKernel", 5}, {"cuLaunchKernel", 8},
-      {"cudaMemset", 3}};
+  static const std::map<std::string_view, std::size_t> index_of{{"cudaMemcpyAsync", 4},
+                                                                {"cudaMemsetAsync", 3},
+                                                                {"cudaMemcpy2DAsync", 7},
+                                                                {"cudaMemset2DAsync", 5},
+                                                                {"cudaMemcpy3DAsync", 1},
+                                                                {"cudaMemcpyPeerAsync", 5},
+                                                                {"cudaMemcpyToSymbolAsync", 5},
+                                                                {"cudaMemcpyFromSymbolAsync", 5},
+                                                                {"cudaGraphLaunch", 1},
+                                                                {"cudaLaunchKernel", 5},
+                                                                {"cudaLaunchCooperativeKernel", 5},
+                                                                {"cuLaunchKernel", 8},
+                                                                {"cudaMemset", 3}};
   const auto known = index_of.find(made.name);
   if (!made.grid && known == index_of.end()) return std::nullopt;
   auto arguments = source.parts(made.grid.value_or(made.arguments));
   // A macro that makes the call takes its message first.
-  if (!arguments.empty() && source[arguments[0].begin].is_string()) arguments.erase(arguments.begin());
+  if (!arguments.empty() && source[arguments[0].begin].is_string())
+    arguments.erase(arguments.begin());
   const auto index = made.grid ? 3 : known->second;
   return index < arguments.size() ? arguments[index] : stretch{};
 }
@@ -61,9 +69,11 @@ bool is_parallel_algorithm(const program& source, const call& made) {
 }
 
 bool is_cudf_operation(const program& source, const call& made) {
-  if (is_bookkeeping(made) || (made.arguments.empty() && !made.name.starts_with("read"))) return false;
+  if (is_bookkeeping(made) || (made.arguments.empty() && !made.name.starts_with("read")))
+    return false;
   if (starts_with_any(made.qualifier, {"cudf::", "nvtext::"})) return true;
-  return !made.object.empty() && source.tokens().find(declaration_of(source, made), {"cudf", "nvtext"});
+  return !made.object.empty() &&
+         source.tokens().find(declaration_of(source, made), {"cudf", "nvtext"});
 }
 
 bool is_explicit_wait(const call& made) {

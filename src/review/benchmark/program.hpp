@@ -29,7 +29,8 @@ class program {
   const std::vector<call>& calls_of(const declaration& function) const;
 
   /// What the name can mean where it stands; several if overloads cannot be told apart.
-  std::vector<routine> routines_named(position name, std::optional<std::size_t> arguments = {}) const;
+  std::vector<routine> routines_named(position name,
+                                      std::optional<std::size_t> arguments = {}) const;
   std::vector<routine> routines_for(const call& made) const;
 
   /// The latest value that the name was given before `at`, in its function or else outside any.

@@ -46,7 +46,8 @@ std::vector<registration> registrations_in(const program& source) {
     }
     if (m[next] != ";") benchmark.may_have_other_axes = true;
     if (m[at] == "NVBENCH_BENCH_TYPES" && !m.find({at, next}, {"set_type_axes_names"})) {
-      for (const char* name : {"T", "U", "V", "W"}) benchmark.axes.insert({name, {"string", "", at, true}});
+      for (const char* name : {"T", "U", "V", "W"})
+        benchmark.axes.insert({name, {"string", "", at, true}});
     }
     found.push_back(std::move(benchmark));
   }

@@ -7,7 +7,8 @@ namespace {
 bool is_container(std::string_view type) {
   return ends_with_any(type, {"device_vector", "host_vector", "universal_vector", "device_uvector",
                               "device_buffer", "device_scalar", "pinned_vector"}) ||
-         starts_with_any(type, {"make_device_uvector", "make_zeroed_device_uvector", "make_device_buffer"});
+         starts_with_any(
+             type, {"make_device_uvector", "make_zeroed_device_uvector", "make_device_buffer"});
 }
 
 /// Whether its first argument grows with an axis.
@@ -24,7 +25,8 @@ bool allocates(const program& source, const step& made) {
     return made.is_any({"resize", "reserve"}) && bound && made.in->body.holds(bound->name) &&
            m[bound->name - 1] == ">" && is_container(m[m.partner(bound->name - 1) - 1].text);
   }
-  if (starts_with_any(made.name, {"cudaMalloc", "cudaHostAlloc", "cudaHostRegister", "cuMemAlloc"}) ||
+  if (starts_with_any(made.name,
+                      {"cudaMalloc", "cudaHostAlloc", "cudaHostRegister", "cuMemAlloc"}) ||
       (made.is_any({"malloc", "calloc", "aligned_alloc"}) && made.variable.empty())) {
     return true;
   }
@@ -36,15 +38,20 @@ bool allocates(const program& source, const step& made) {
       if (is_container(m[at].text) || m[at] == "[") return true;
     }
   }
-  return made.full_name() == "std::vector" && made.is_direct && m[made.arguments.begin - 1] == "(" &&
-         is_sized_by_axis(source, made);
+  return made.full_name() == "std::vector" && made.is_direct &&
+         m[made.arguments.begin - 1] == "(" && is_sized_by_axis(source, made);
 }
 
-bool generates(const step& made) {
+bool generates(const code& m, const step& made) {
   const auto name = lower_case(made.name);
-  if (made.is_member) return name == "generate" && contains_any(made.object, {"gen"});
+  if (made.is_member) {
+    auto root = made.at;
+    while (m.is_member(root) && m[root - 2].is_name()) root -= 2;
+    return m[root] == "generate" || (name == "generate" && contains_any(made.object, {"gen"}));
+  }
   if (made.qualifier.empty() && made.variable.empty() && name == "generate") return true;
-  if (starts_with_any(name, {"create_", "make_", "generate_", "gen_", "fill_", "init_", "build_"}) &&
+  if (starts_with_any(name,
+                      {"create_", "make_", "generate_", "gen_", "fill_", "init_", "build_"}) &&
       contains_any(name, {"rand", "_input", "test_"}) && !contains_any(name, {"iterator"})) {
     return true;
   }
@@ -56,13 +63,14 @@ bool generates(const step& made) {
   }
   return starts_with_any(name, {"curandgenerate", "mt19937", "random_device"}) ||
          (made.is_any({"rand", "drand48"}) && made.arguments.empty() && made.variable.empty()) ||
-         (made.qualifier == "std::" &&
-          (ends_with_any(name, {"_distribution"}) || made.is_any({"iota", "generate", "generate_n"})));
+         (made.qualifier == "std::" && (ends_with_any(name, {"_distribution"}) ||
+                                        made.is_any({"iota", "generate", "generate_n"})));
 }
 
 /// Thrust's fillers are benchmarked too, so they count only where other work reads what they wrote.
 bool fills_input(const program& source, const launcher& timed, const step& made) {
-  if (made.qualifier != "thrust::" || !made.is_any({"sequence", "generate", "tabulate", "shuffle"})) {
+  if (made.qualifier != "thrust::" ||
+      !made.is_any({"sequence", "generate", "tabulate", "shuffle"})) {
     return false;
   }
   const auto& m = source.tokens();
@@ -89,7 +97,8 @@ void check_set_up(const program& source, const launcher& timed, findings& found)
     if (made.is_direct) is_within_reported = reported.holds(made.at);
     if (!made.is_timed || is_within_reported) continue;
     const auto at = source.place_at(made.at);
-    if (!measures_generation && (generates(made) || fills_input(source, timed, made))) {
+    if (!measures_generation &&
+        (generates(source.tokens(), made) || fills_input(source, timed, made))) {
       found.push_back(checks::timed_generation.at(
           at, formatted("{} makes data inside the timed region.", made.full_name())));
     } else if (!measures_allocation && allocates(source, made) &&

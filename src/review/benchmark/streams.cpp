@@ -26,7 +26,8 @@ class stream_rule {
     if (made.is_followed || !made.variable.empty()) return "";
     const bool is_algorithm = is_cub_algorithm(m, made) || is_parallel_algorithm(m_source, made);
     for (const auto argument : m.parts(made.arguments)) {
-      if (is_other_stream(made, argument) && !contains_any(made.name, {"Stream", "stream", "Event"})) {
+      if (is_other_stream(made, argument) &&
+          !contains_any(made.name, {"Stream", "stream", "Event"})) {
         return on(made, formatted("'{}'", m.text(argument)));
       }
     }
@@ -104,7 +105,8 @@ void check_streams(const program& source, const launcher& timed, findings& found
   found.push_back(checks::launch_stream.at(
       source.place_at(timed.at),
       timed.stream.from == timed_stream::origin::harness
-          ? "The launcher never uses launch.get_stream(), and state.set_cuda_stream() names no other."
+          ? "The launcher never uses launch.get_stream(), and state.set_cuda_stream() names no "
+            "other."
           : "The launcher never uses the stream that state.set_cuda_stream() names."));
 }
 }  // namespace photofinish::review

@@ -75,14 +75,16 @@ bool is_default_stream(const program& source, stretch expression) {
   if (expression.end == expression.begin + 1) {
     const auto bound = source.binding_of(first.text, expression.begin);
     if (bound && m[bound->value.begin].is_any({"0", "nullptr", "NULL"}) && !bound->value.empty() &&
-        !m.find({bound->value.end, expression.begin},
-                {"cudaStreamCreate", "cudaStreamCreateWithFlags", "cudaStreamCreateWithPriority"})) {
+        !m.find(
+            {bound->value.end, expression.begin},
+            {"cudaStreamCreate", "cudaStreamCreateWithFlags", "cudaStreamCreateWithPriority"})) {
       return true;
     }
   }
-  return source.leads_to(expression, {"get_default_stream", "cuda_stream_default", "cuda_stream_legacy",
-                                      "cuda_stream_per_thread", "cudaStreamDefault", "cudaStreamLegacy",
-                                      "cudaStreamPerThread"});
+  return source.leads_to(
+      expression,
+      {"get_default_stream", "cuda_stream_default", "cuda_stream_legacy", "cuda_stream_per_thread",
+       "cudaStreamDefault", "cudaStreamLegacy", "cudaStreamPerThread"});
 }
 
 timed_stream timed_stream_at(const program& source, const declaration& owner, position exec) {

@@ -45,7 +45,8 @@ timer_fault fault_at(const code& m, timer_uses uses, std::size_t index) {
                         : "The timer is stopped here, and not started on every path before it."}};
   }
   for (const auto guard : use.guards) {
-    if (m[guard].is_any({"for", "while"})) return {{at, "The timer is started or stopped in a loop."}};
+    if (m[guard].is_any({"for", "while"}))
+      return {{at, "The timer is started or stopped in a loop."}};
   }
   for (const auto& earlier : uses.first(index)) {
     if (earlier.made->name == use.made->name && earlier.made->in == use.made->in &&
@@ -77,8 +78,10 @@ void check_timer(const program& source, const launcher& timed, findings& found) 
     }
   }
   timer_fault fault;
-  if (uses.empty()) fault = {timed.at, "exec is given the timer tag, but the timer is never started."};
-  for (std::size_t index = 0; index < uses.size() && !fault; ++index) fault = fault_at(m, uses, index);
+  if (uses.empty())
+    fault = {timed.at, "exec is given the timer tag, but the timer is never started."};
+  for (std::size_t index = 0; index < uses.size() && !fault; ++index)
+    fault = fault_at(m, uses, index);
   if (fault) found.push_back(checks::manual_timer.at(source.place_at(fault->first), fault->second));
 }
 }  // namespace photofinish::review

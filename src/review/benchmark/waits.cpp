@@ -13,7 +13,8 @@ bool always_waits(const program& source, const step& made) {
   // Whatever the policy, an answer has to come back to the host.
   if (made.is_any({"reduce", "transform_reduce", "inner_product", "count", "count_if", "find",
                    "find_if", "equal", "all_of", "any_of", "none_of", "is_sorted", "min_element",
-                   "max_element", "copy_if", "remove_if", "unique", "partition", "reduce_by_key"})) {
+                   "max_element", "copy_if", "remove_if", "unique", "partition",
+                   "reduce_by_key"})) {
     return true;
   }
   const auto policy = source.tokens().parts(made.arguments)[0];

@@ -4,7 +4,8 @@
 
 namespace photofinish::review {
 void ask_of_build(change& reviewed, const changed_file& file, questionnaire& into) {
-  const auto* text = file.is_binary ? nullptr : reviewed.head.text_of(file.path);
+  const auto* text =
+      file.is_binary || is_python(file.path) ? nullptr : reviewed.head.text_of(file.path);
   int number = 0;
   for (const auto& line : split(text == nullptr ? "" : *text, '\n')) {
     if (!file.adds(++number) || trimmed(line).starts_with('#')) continue;

@@ -36,6 +36,27 @@ void ask_of_race(const compare::comparison& race, const place& at, questionnaire
   }
 }
 
+/// Of the functions that base has too, the one that gains most lines.
+void ask_of_main_edit(change& reviewed, const changed_file& file, questionnaire& into) {
+  const auto& source = reviewed.after(file).tokens;
+  const declaration* main_edit = nullptr;
+  int most_added = -1;
+  for (const auto& [now, was] : edits_in(reviewed, file)) {
+    if (was == nullptr || !now->is_function() || now->body.empty()) continue;
+    int added = 0;
+    for (int line = source[now->at].line; line <= source[now->body.end].line; ++line) {
+      added += file.adds(line) ? 1 : 0;
+    }
+    if (added > most_added) main_edit = now;
+    most_added = std::max(most_added, added);
+  }
+  if (main_edit == nullptr) return;
+  into.ask("edit", theme::promises, changed_place(file, source, *main_edit),
+           formatted("Every caller of {} gets this edit. For which input is it now slower or "
+                     "different, and which test fails without it?",
+                     main_edit->name));
+}
+
 void ask_of_whole(change& reviewed, const report& known, questionnaire& into) {
   const changed_file* largest = nullptr;
   for (const auto& file : known.files) {
@@ -43,12 +64,15 @@ void ask_of_whole(change& reviewed, const report& known, questionnaire& into) {
     if (largest == nullptr || file.added > largest->added) largest = &file;
   }
   if (largest == nullptr) return;
+  ask_of_main_edit(reviewed, *largest, into);
   for (const auto& file : known.files) {
-    if (file.role == role::benchmarks && file.status == "modified" && changes_code(reviewed, file)) {
-      into.ask("both", theme::promises, file.first_place(),
-               formatted("This benchmark changes together with {}. Do base and target still measure "
-                         "the same work?",
-                         largest->path));
+    if (file.role == role::benchmarks && file.status == "modified" &&
+        changes_code(reviewed, file)) {
+      into.ask(
+          "both", theme::promises, file.first_place(),
+          formatted("This benchmark changes together with {}. Do base and target still measure "
+                    "the same work?",
+                    largest->path));
     }
   }
   constexpr int many_lines = 300;

@@ -23,7 +23,8 @@ constexpr std::array<construct, 22> constructs{{
      "What orders the threads' reads and writes now, and has racecheck seen it?"},
     {scope::product, trend::gained, theme::assumptions, "__syncthreads",
      "Does every thread of the block reach it, in the last, partial block too?"},
-    {scope::product, trend::gained, theme::assumptions, "__shfl __ballot __any_sync __all_sync __match_",
+    {scope::product, trend::gained, theme::assumptions,
+     "__shfl __ballot __any_sync __all_sync __match_",
      "Is every lane of the mask active there, when the size is no multiple of 32?"},
     {scope::product, trend::gained, theme::assumptions, "reinterpret_cast",
      "What guarantees the alignment, for a pointer into the middle of a buffer?"},
@@ -35,7 +36,7 @@ constexpr std::array<construct, 22> constructs{{
      "Do results now depend on the order of threads, and how fast is it when all hit one address?"},
     {scope::product, trend::lost, theme::assumptions, "atomic",
      "What keeps two threads from writing the same place now?"},
-    {scope::product, trend::gained, theme::breakage, "__CUDA_ARCH__ NV_IF_TARGET asm",
+    {scope::product, trend::gained, theme::assumptions, "__CUDA_ARCH__ NV_IF_TARGET asm",
      "What do the other supported GPUs run, and is that path built and tested?"},
     {scope::product, trend::gained, theme::assumptions, "__launch_bounds__",
      "Does every launch stay within it, and does the register limit cause spills?"},
@@ -45,15 +46,18 @@ constexpr std::array<construct, 22> constructs{{
     {scope::product, trend::lost, theme::assumptions,
      "cudaDeviceSynchronize cudaStreamSynchronize synchronize",
      "Does the host read or free anything that the GPU may still be using?"},
-    {scope::product, trend::gained, theme::promises, "cudaMalloc device_vector device_uvector device_buffer",
+    {scope::product, trend::gained, theme::promises,
+     "cudaMalloc device_vector device_uvector device_buffer",
      "Was it promised not to allocate, and what is its peak memory on the largest input?"},
-    {scope::product, trend::gained, theme::promises, "__fdividef __expf __logf __powf __sinf __cosf",
+    {scope::product, trend::gained, theme::promises,
+     "__fdividef __expf __logf __powf __sinf __cosf",
      "Which inputs lose accuracy, and does any test bound the error?"},
-    {scope::product, trend::lost, theme::assumptions, "throw assert static_assert CUDF_EXPECTS raise",
+    {scope::product, trend::lost, theme::assumptions,
+     "throw assert static_assert CUDF_EXPECTS raise",
      "What now happens to the input that this refused?"},
     {scope::product, trend::gained, theme::breakage, "throw static_assert CUDF_EXPECTS raise",
      "Which calls that work today are refused from now on?"},
-    {scope::product, trend::gained, theme::simplicity, "getenv virtual thread_local",
+    {scope::product, trend::gained, theme::simplicity, "getenv virtual",
      "Is there a second case that needs it, or would a plain argument do?"},
     {scope::benchmarks, trend::lost, theme::assumptions, "sync",
      "Is it certain that nothing in the launcher waits for the GPU, for any axis value?"},
@@ -85,7 +89,8 @@ struct changed_side {
       for (const auto& beginning : beginnings) {
         // A short word must be whole, or `sync` would match `synchronize`.
         const bool must_be_whole = beginning.size() <= 5 && beginning.back() != '_';
-        if (!(must_be_whole ? word->text == beginning : word->text.starts_with(beginning))) continue;
+        if (!(must_be_whole ? word->text == beginning : word->text.starts_with(beginning)))
+          continue;
         found.push_back(word);
         break;
       }
@@ -130,7 +135,8 @@ void ask_of_statements(const changed_file& file, const changed_side& now, const 
   const auto ask = [&](const char* kind, theme about, stretch part, const char* question) {
     const auto text = m.text(part);
     const int line = m[part.begin].line;
-    if (!file.touches(line, m[part.end - 1].line) || old_text.find(text) != std::string::npos) return;
+    if (!file.touches(line, m[part.end - 1].line) || old_text.find(text) != std::string::npos)
+      return;
     into.ask(kind, about, {file.path, line},
              formatted("{} now has '{}'. {}", now.function_at(line, file.path), shortened(text, 70),
                        question));
@@ -160,7 +166,9 @@ void ask_of_constructs(change& reviewed, const changed_file& file, questionnaire
   if (is_product(file.role)) in = scope::product;
 
   for (const auto& one : constructs) {
-    if (one.in != in) continue;
+    // Nothing that a new file does can break its callers, or loosen its tests.
+    const bool needs_past = one.about == theme::breakage || in != scope::product;
+    if (one.in != in || (needs_past && file.status == "added")) continue;
     const bool is_gained = one.when == trend::gained;
     const auto beginnings = split(one.beginnings, ' ');
     const auto& side = is_gained ? now : was;
@@ -168,8 +176,8 @@ void ask_of_constructs(change& reviewed, const changed_file& file, questionnaire
     if (uses.size() <= (is_gained ? was : now).uses_of(beginnings).size()) continue;
     const int line = uses[0]->line;
     into.ask(one.question, one.about, is_gained ? place{file.path, line} : file.place_of_old(line),
-             formatted("{} {} {}. {}", side.function_at(line, file.path), is_gained ? "gains" : "loses",
-                       uses[0]->text, one.question));
+             formatted("{} {} {}. {}", side.function_at(line, file.path),
+                       is_gained ? "gains" : "loses", uses[0]->text, one.question));
   }
   if (in == scope::product) ask_of_statements(file, now, was.file->tokens, into);
 }

@@ -24,20 +24,24 @@ struct edited {
   place at;
 };
 
-void ask_of_value(const edited& in, const declaration& now, const declaration& was, questionnaire& into) {
+void ask_of_value(const edited& in, const declaration& now, const declaration& was,
+                  questionnaire& into) {
   const auto value = in.now.text(now.body);
   const auto old_value = in.was.text(was.body);
   if (value == old_value || value.empty() || old_value.empty()) return;
   const auto fact =
       formatted("{} goes from {} to {}.", now.name, shortened(old_value, 50), shortened(value, 50));
   if (now.is == declaration::sort::enumerator) {
-    into.ask("enumerator", theme::breakage, in.at, fact + " Is the old number stored or sent anywhere?");
+    into.ask("enumerator", theme::breakage, in.at,
+             fact + " Is the old number stored or sent anywhere?");
   } else if (in.file.role == role::tuning) {
     into.ask("tuning", theme::promises, in.at,
              fact + " Which GPUs, types and sizes use this entry but were not raced?");
   } else {
-    into.ask("constant", theme::assumptions, in.at,
-             fact + " What else was sized for the old value, and for which inputs is the new one worse?");
+    into.ask(
+        "constant", theme::assumptions, in.at,
+        fact +
+            " What else was sized for the old value, and for which inputs is the new one worse?");
   }
 }
 
@@ -56,15 +60,11 @@ void ask_of_function(const edited& in, const declaration& now, const declaration
                        now.name, old_value, value->second));
   }
   const auto parameters = in.now.parts(now.parameters);
-  if (parameters.size() > in.was.parts(was.parameters).size()) {
-    into.ask("parameter", theme::simplicity, in.at,
-             formatted("{} takes more parameters. Could it work the new one out itself?", now.name));
-  }
-  const auto was_early = in.was.find(was.body, {"return"}) && in.was.find(was.body, {"if"});
-  if (was_early && !in.now.find(now.body, {"if"}) && !now.body.empty()) {
-    into.ask("guard", theme::assumptions, in.at,
-             formatted("{} has lost its last condition. What keeps out the inputs that it handled?",
-                       now.name));
+  if (in.file.role == role::public_header &&
+      parameters.size() > in.was.parts(was.parameters).size()) {
+    into.ask(
+        "parameter", theme::simplicity, in.at,
+        formatted("{} takes more parameters. Could it work the new one out itself?", now.name));
   }
 }
 
@@ -75,14 +75,16 @@ void ask_of_addition(const edited& in, const declaration& now, questionnaire& in
                        "caller needs it?",
                        now.full_name()));
   } else if (now.is_function() && in.now.find({now.whole.begin, now.at}, {"__global__"})) {
-    into.ask("kernel", theme::simplicity, in.at,
-             formatted("{} is one more kernel to build, test and tune. How far behind is an existing "
-                       "one, or CUB?",
-                       now.name));
+    into.ask(
+        "kernel", theme::simplicity, in.at,
+        formatted("{} is one more kernel to build, test and tune. How far behind is an existing "
+                  "one, or CUB?",
+                  now.name));
   }
 }
 
-std::map<std::string, registration> registered_in(const benchmark_sources& sources, const std::string& path,
+std::map<std::string, registration> registered_in(const benchmark_sources& sources,
+                                                  const std::string& path,
                                                   std::map<std::string, place>& places) {
   std::map<std::string, registration> found;
   sources.read(path, [&](const program& source) {
@@ -100,7 +102,8 @@ void ask_of_declarations(change& reviewed, const changed_file& file, questionnai
   if (!is_product(file.role)) return;
   const auto& code_now = reviewed.after(file).tokens;
   for (const auto& [now, was] : edits_in(reviewed, file)) {
-    const edited in{file, code_now, reviewed.before(file).tokens, changed_place(file, code_now, *now)};
+    const edited in{file, code_now, reviewed.before(file).tokens,
+                    changed_place(file, code_now, *now)};
     if (was == nullptr) {
       ask_of_addition(in, *now, into);
     } else if (now->is_function()) {
@@ -134,15 +137,17 @@ void ask_of_registrations(change& reviewed, const changed_file& file, questionna
     for (const auto& [axis, declared] : was.axes) {
       const auto kept = now->second.axes.find(axis);
       if (declared.is_implied) continue;
- if (kept == now->second.axes.end()) {
-        into.ask("axis", theme::breakage, place_of_key(name + axis),
-                 formatted("'{}' loses the axis '{}', so no state matches base's. Who passes it to -a?",
-                           name, axis));
+      if (kept == now->second.axes.end()) {
+        into.ask(
+            "axis", theme::breakage, place_of_key(name + axis),
+            formatted("'{}' loses the axis '{}', so no state matches base's. Who passes it to -a?",
+                      name, axis));
       } else if (kept->second.values != declared.values) {
-        into.ask("values", theme::promises, place_of_key(name + axis),
-                 formatted("The axis '{}' goes from {} to {}. Would the values that are left out "
-                           "show a slowdown?",
-                           axis, shortened(declared.values, 50), shortened(kept->second.values, 50)));
+        into.ask(
+            "values", theme::promises, place_of_key(name + axis),
+            formatted("The axis '{}' goes from {} to {}. Would the values that are left out "
+                      "show a slowdown?",
+                      axis, shortened(declared.values, 50), shortened(kept->second.values, 50)));
       }
     }
   }

@@ -29,43 +29,44 @@ inline constexpr check timed_allocation{
 inline constexpr check timed_generation{
     "timed-generation", severity::warning, "Input data is generated in the timed region",
     "Every sample includes making the input, which hides a change in the work."};
-inline constexpr check manual_timer{
-    "manual-timer", severity::error, "A manual timer is not started and stopped once each",
-    "The state fails, or its time is not that of the work."};
-inline constexpr check undeclared_axis{
-    "undeclared-axis", severity::error, "An axis is read but never declared",
-    "The read throws, so these states are never measured."};
+inline constexpr check manual_timer{"manual-timer", severity::error,
+                                    "A manual timer is not started and stopped once each",
+                                    "The state fails, or its time is not that of the work."};
+inline constexpr check undeclared_axis{"undeclared-axis", severity::error,
+                                       "An axis is read but never declared",
+                                       "The read throws, so these states are never measured."};
 inline constexpr check axis_type{
     "axis-type", severity::error, "An axis is read as another type than it is declared with",
     "The read throws or gives its default, so the axis's values are never measured."};
 inline constexpr check no_race{
-    "no-race", severity::warning, "A kernel or a tuning header changed, and no race of it is attached",
+    "no-race", severity::warning,
+    "A kernel or a tuning header changed, and no race of it is attached",
     "Nothing shows what it does to speed. Run 'photofinish ab' and pass its comparison.json to "
     "--comparison."};
-inline constexpr check race_regression{
-    "race-regression", severity::error, "The attached race found a regression",
-    "Those who run these cases get slower or wrong results."};
-inline constexpr check removed_declaration{
-    "removed-declaration", severity::error, "A public header or declaration is removed",
-    "Code that uses it stops working."};
+inline constexpr check race_regression{"race-regression", severity::error,
+                                       "The attached race found a regression",
+                                       "Those who run these cases get slower or wrong results."};
+inline constexpr check removed_declaration{"removed-declaration", severity::error,
+                                           "A public header or declaration is removed",
+                                           "Code that uses it stops working."};
 inline constexpr check changed_signature{
     "changed-signature", severity::warning, "A public function takes other parameters",
     "Existing calls may no longer compile, or may mean something else."};
-inline constexpr check removed_flag{"removed-flag", severity::error, "A command-line flag is removed",
-                                    "Scripts that pass it fail."};
+inline constexpr check removed_flag{"removed-flag", severity::error,
+                                    "A command-line flag is removed", "Scripts that pass it fail."};
 inline constexpr check removed_summary{
     "removed-summary", severity::error, "A summary's tag is removed",
     "Scripts that read the results by this tag no longer find it."};
-inline constexpr check no_test{
-    "no-test", severity::warning, "Device code changed, and no test did",
-    "A benchmark does not notice wrong results, so only the existing tests guard the new behaviour."};
+inline constexpr check no_test{"no-test", severity::warning, "Device code changed, and no test did",
+                               "A benchmark does not notice wrong results, so only the existing "
+                               "tests guard the new behaviour."};
 /// Its findings bring their own severity and consequence.
 inline constexpr check reviewer{"reviewer", severity::warning, "Found by the outside reviewer", ""};
 
 inline constexpr std::array all{
-    &launch_stream,   &sync_tag,  &timed_allocation, &timed_generation, &manual_timer,
-    &undeclared_axis, &axis_type, &no_race,          &race_regression,  &removed_declaration,
-    &changed_signature, &removed_flag, &removed_summary, &no_test, &reviewer};
+    &launch_stream,     &sync_tag,     &timed_allocation, &timed_generation, &manual_timer,
+    &undeclared_axis,   &axis_type,    &no_race,          &race_regression,  &removed_declaration,
+    &changed_signature, &removed_flag, &removed_summary,  &no_test,          &reviewer};
 }  // namespace checks
 
 using findings = std::vector<finding>;

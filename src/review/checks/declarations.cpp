@@ -29,7 +29,8 @@ std::string type_of_parameter(const code& m, stretch parameter) {
   std::string type;
   for (auto at = parameter.begin; at < end; ++at) {
     if (m[at] == "[" && m[at + 1] == "[") at = m.partner(at);
-    if (at == name || m[at].is_any({"const", "::", "__restrict__", "]"}) || m[at + 1] == "::") continue;
+    if (at == name || m[at].is_any({"const", "::", "__restrict__", "]"}) || m[at + 1] == "::")
+      continue;
     type += (m[at].is_name() && !type.empty() && m[at - 1].is_name() ? " " : "") + m[at].str();
   }
   return type.empty() || type[0] != ' ' ? type : type.substr(1);
@@ -42,7 +43,8 @@ void add_macros(const source& file, std::vector<offer>& offers) {
     if (words.size() < 2 || contains_any(words[1].text, {"DETAIL", "IMPL"})) continue;
     const bool is_guard = index == 1 && words.size() == 2 && directives[0].words[0] == "ifndef";
     if (words[0] == "define" && !is_guard) offers.push_back({words[1].str(), words[1].line});
-    if (words[0] == "undef") std::erase_if(offers, [&](const offer& one) { return words[1] == one.name; });
+    if (words[0] == "undef")
+      std::erase_if(offers, [&](const offer& one) { return words[1] == one.name; });
   }
 }
 
@@ -64,8 +66,8 @@ std::vector<offer> cpp_offers(const source& file) {
   add_macros(file, offers);
   const auto& m = file.tokens;
   for (const auto& one : file.declarations) {
-    if (!one.is_visible || one.name.starts_with('~') || m.find({one.at, one.whole.end}, {"delete"}) ==
-                                                            one.whole.end - 2) {
+    if (!one.is_visible || one.name.starts_with('~') ||
+        m.find({one.at, one.whole.end}, {"delete"}) == one.whole.end - 2) {
       continue;
     }
     offer made{one.full_name(), m[one.at].line, one.is_function()};
@@ -99,7 +101,8 @@ bool is_served(const offers_by_name& offers, const offer& old) {
 void check_header(change& reviewed, const changed_file& file, offers_by_name& offered,
                   findings& found) {
   auto lost = cpp_offers(reviewed.before(file));
-  std::erase_if(lost, [&](const offer& old) { return is_reserved(old.name) || is_served(offered, old); });
+  std::erase_if(lost,
+                [&](const offer& old) { return is_reserved(old.name) || is_served(offered, old); });
   if (lost.empty()) return;
   // It may have been declared twice, or now come from a header that this one includes.
   for (const auto& name : reviewed.after(file).lexed.includes()) {
@@ -112,7 +115,8 @@ void check_header(change& reviewed, const changed_file& file, offers_by_name& of
     const auto at = file.place_of_old(old.line);
     if (offered.contains(old.name)) {
       found.push_back(checks::changed_signature.at(
-          at, formatted("{} no longer takes ({}) as it did.", old.name, join(old.parameters, ", "))));
+          at,
+          formatted("{} no longer takes ({}) as it did.", old.name, join(old.parameters, ", "))));
       continue;
     }
     if (!gone.contains(scope) && !gone.contains(old.name)) {

@@ -20,9 +20,10 @@ std::optional<subject> device_code_in(change& reviewed, const changed_file& file
   if (!is_product(file.role)) return std::nullopt;
   const auto changed = changed_device_code(reviewed, file);
   if (changed.empty()) return std::nullopt;
-  return subject{changed_place(file, reviewed.after(file).tokens, *changed[0]),
-                 formatted("Device code changed ({}{})", changed[0]->name,
-                           changed.size() > 1 ? formatted(" and {} more", changed.size() - 1) : "")};
+  return subject{
+      changed_place(file, reviewed.after(file).tokens, *changed[0]),
+      formatted("Device code changed ({}{})", changed[0]->name,
+                changed.size() > 1 ? formatted(" and {} more", changed.size() - 1) : "")};
 }
 
 std::vector<subject> what_needs_a_race(change& reviewed) {
@@ -42,10 +43,12 @@ std::string why_stale(const change& reviewed, const compare::side_description& t
   const auto& raced = target.uncommitted_hash.empty() ? target.sha : target.uncommitted_hash;
   const auto tree = reviewed.git.attempt(
       {"rev-parse", "--verify", "--quiet", "--end-of-options", raced + "^{tree}"});
-  const auto other = formatted("the attached race is of other code, {}", phrases::side_phrase(target));
+  const auto other =
+      formatted("the attached race is of other code, {}", phrases::side_phrase(target));
   if (!tree) return other;
   for (const auto& file : files_changed(reviewed.git, *tree, reviewed.head.commit())) {
-    if (is_product(reviewed.role_of(file.path))) return formatted("{}: {} differs", other, file.path);
+    if (is_product(reviewed.role_of(file.path)))
+      return formatted("{}: {} differs", other, file.path);
   }
   return "";
 }
@@ -54,14 +57,16 @@ std::string why_stale(const change& reviewed, const compare::side_description& t
 std::string why_no_evidence(const compare::comparison& race, const report& known) {
   if (!race.unfinished.empty()) return "the attached race did not finish";
   if (race.shard) return "the attached race is only one shard";
-  if (std::ranges::none_of(race.states, [](const auto& state) { return state.delta.has_value(); })) {
+  if (std::ranges::none_of(race.states,
+                           [](const auto& state) { return state.delta.has_value(); })) {
     return "the attached race compared no state";
   }
   strings wanted;
   for (const auto& suite : known.suites) {
     if (!suite.is_chosen_by_paths) continue;
     // A glob's programs are suites under their own names.
-    if (suite.is_glob || std::ranges::count(race.states, suite.name, &compare::state_comparison::suite) > 0) {
+    if (suite.is_glob ||
+        std::ranges::count(race.states, suite.name, &compare::state_comparison::suite) > 0) {
       return "";
     }
     wanted.push_back(suite.name);
@@ -81,8 +86,8 @@ std::string regressions_in(const compare::comparison& race) {
                                                  : phrases::change_phrase(*state)));
   }
   if (count == 0) return "";
-  return formatted("The attached race has {}: {}{}.", counted(count, "regression"), join(worst, "; "),
-                   count > worst.size() ? "; and more" : "");
+  return formatted("The attached race has {}: {}{}.", counted(count, "regression"),
+                   join(worst, "; "), count > worst.size() ? "; and more" : "");
 }
 }  // namespace
 
@@ -92,7 +97,8 @@ void check_tests(change& reviewed, findings& found) {
   }
   for (const auto& file : reviewed.files) {
     const auto changed = file.role == role::tuning ? std::nullopt : device_code_in(reviewed, file);
-    if (changed) found.push_back(checks::no_test.at(changed->at, changed->what + ", and no test did."));
+    if (changed)
+      found.push_back(checks::no_test.at(changed->at, changed->what + ", and no test did."));
   }
 }
 
@@ -103,7 +109,8 @@ void check_race(change& reviewed, const std::optional<compare::comparison>& race
   if (race) {
     const auto& target = race->sides.target;
     if (target.sha.empty()) {
-      into.unknown.emplace_back("The attached comparison names no commit, so it may be of other code.");
+      into.unknown.emplace_back(
+          "The attached comparison names no commit, so it may be of other code.");
     }
     const auto stale = target.sha.empty() ? "" : why_stale(reviewed, target);
     into.race = formatted("{}: {}{}.", name(race->verdict()), phrases::tally_phrase(*race),

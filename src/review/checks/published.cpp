@@ -43,7 +43,8 @@ std::map<std::string, place> withdrawn(change& reviewed, publisher strings_of) {
 
 void check_flags_and_summaries(change& reviewed, findings& found) {
   for (const auto& [flag, at] : withdrawn(reviewed, flags_of)) {
-    found.push_back(checks::removed_flag.at(at, formatted("The flag {} is no longer accepted.", flag)));
+    found.push_back(
+        checks::removed_flag.at(at, formatted("The flag {} is no longer accepted.", flag)));
   }
   for (const auto& [tag, at] : withdrawn(reviewed, summaries_of)) {
     found.push_back(

@@ -60,7 +60,8 @@ void apply_silences(change& reviewed, report& into) {
   }
   findings kept;
   for (auto& one : into.findings) {
-    const auto* file = one.silenced_because.empty() ? reviewed.head.source_of(one.at.file) : nullptr;
+    const auto* file =
+        one.silenced_because.empty() ? reviewed.head.source_of(one.at.file) : nullptr;
     if (file != nullptr) one.silenced_because = reason_in_comments(*file, one, into.unknown);
     (one.silenced_because.empty() ? kept : into.silenced).push_back(std::move(one));
   }

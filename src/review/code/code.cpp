@@ -35,7 +35,8 @@ code::code(std::vector<token> tokens)
 
 void code::pair_angle(position at, std::vector<position>& open) {
   const auto& self = *this;
-  if (self[at] == "<<<" || (self[at] == "<" && self[at - 1].is_name() && self[at - 1] != "operator")) {
+  if (self[at] == "<<<" ||
+      (self[at] == "<" && self[at - 1].is_name() && self[at - 1] != "operator")) {
     open.push_back(at);
   }
   if (self[at] != ">" || open.empty()) return;
@@ -57,7 +58,8 @@ void code::pair_bracket(position at, std::vector<position>& open) {
   if (sign != ')' && sign != ']' && sign != '}' && sign != ';') return;
   const auto innermost = [&] { return open.empty() ? '\0' : m_tokens[open.back()].text[0]; };
   // A < that is still open was a comparison, and a brace ends whatever was left open within it.
-  while (innermost() == '<' || (sign == '}' && !open.empty() && innermost() != '{')) open.pop_back();
+  while (innermost() == '<' || (sign == '}' && !open.empty() && innermost() != '{'))
+    open.pop_back();
   const auto kind = std::string_view(")]}").find(sign);
   if (sign == ';' || innermost() != "([{"[kind]) return;
   m_partners[at] = open.back();

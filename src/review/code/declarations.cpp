@@ -66,13 +66,12 @@ class declaration_reader {
   }
 
   declaration& add(sort is, position name, stretch whole, const surroundings& around) {
-    return found.emplace_back(
-        declaration{.is = is,
-                    .scope = around.scope + m.qualifier_of(name),
-                    .name = (m[name - 1] == "~" ? "~" : "") + m[name].str(),
-                    .at = name,
-                    .whole = whole,
-                    .is_visible = around.is_visible && !around.is_private});
+    return found.emplace_back(declaration{.is = is,
+                                          .scope = around.scope + m.qualifier_of(name),
+                                          .name = (m[name - 1] == "~" ? "~" : "") + m[name].str(),
+                                          .at = name,
+                                          .whole = whole,
+                                          .is_visible = around.is_visible && !around.is_private});
   }
 
   position read_one(stretch rest, const surroundings& around) {
@@ -104,7 +103,8 @@ class declaration_reader {
       if (!m[at].is_name() || looks_like_macro(m[at])) continue;
       is_named = true;
       around.scope += m[at].str() + "::";
-      if (starts_with_any(m[at].text, {"detail", "internal", "impl", "_"})) around.is_visible = false;
+      if (starts_with_any(m[at].text, {"detail", "internal", "impl", "_"}))
+        around.is_visible = false;
     }
     around.is_visible = around.is_visible && is_named;
     return around;
@@ -178,8 +178,8 @@ bool has_device_marker(const code& source, stretch in) {
     const auto& word = source[at];
     if (word.is_any({"__global__", "__device__"})) return true;
     if (!looks_like_macro(word) || !(source[at + 1].is_name() || source[at + 1] == "(")) continue;
-    if (ends_with_any(word.text, {"_DEVICE", "_KERNEL", "_DEVICE_API", "_KERNEL_ATTRIBUTES",
-                                  "_CCCL_API"})) {
+    if (ends_with_any(word.text,
+                      {"_DEVICE", "_KERNEL", "_DEVICE_API", "_KERNEL_ATTRIBUTES", "_CCCL_API"})) {
       return true;
     }
   }

@@ -104,7 +104,8 @@ class lexer {
       if (length != std::string_view::npos) {
         const auto closing = ")" + std::string(m_text.substr(end + 1, length)) + '"';
         const auto last = past(closing, end + length + 2);
-        return emit(token_kind::string, end + length + 2, last - std::min(last, closing.size()), last);
+        return emit(token_kind::string, end + length + 2, last - std::min(last, closing.size()),
+                    last);
       }
     }
     emit(token_kind::name, m_at, end, end);

@@ -22,8 +22,8 @@ class branches {
   void passed(const token& word) { m_depth += bracket_step(word); }
 
   void follow(const std::vector<token>& words) {
-    const bool is_off = words.size() == 2 && words[0].is_any({"if", "elif"}) &&
-                        words[1].is_any({"0", "false"});
+    const bool is_off =
+        words.size() == 2 && words[0].is_any({"if", "elif"}) && words[1].is_any({"0", "false"});
     if (words[0].is_any({"if", "ifdef", "ifndef"})) {
       m_open.push_back({.is_live = is_live() && !is_off, .is_over = !is_live(), .depth = m_depth});
     } else if (!m_open.empty() && words[0] == "endif") {
@@ -108,8 +108,8 @@ void preprocessor::read(const lexed_file& file, int depth) {
 
 void preprocessor::define(const tokens& words) {
   const auto name = words[1].text;
-  macro defined{.takes_arguments = words.size() > 2 && words[2] == "(" &&
-                                   words[2].text.begin() == name.end()};
+  macro defined{.takes_arguments =
+                    words.size() > 2 && words[2] == "(" && words[2].text.begin() == name.end()};
   auto word = words.begin() + 2;
   if (defined.takes_arguments) {
     for (; word != words.end() && *word != ")"; ++word) {
@@ -157,7 +157,8 @@ preprocessor::tokens preprocessor::substituted(const macro& called,
     const auto parameter = std::find(called.parameters.begin(), called.parameters.end(),
                                      body[at].is_name() ? body[at].text : "");
     tokens part{body[at]};
-    if (parameter != called.parameters.end()) part = arguments[parameter - called.parameters.begin()];
+    if (parameter != called.parameters.end())
+      part = arguments[parameter - called.parameters.begin()];
 
     if (before == "#") {
       std::string text;

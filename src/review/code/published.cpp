@@ -38,8 +38,10 @@ published flags_in(const code& source, const std::string& path) {
     const bool is_accepted =
         is_parser || m[at - 1] == "==" || m[at + 1] == "==" ||
         (m[at - 1] == "=" && contains_any(m[at - 2].text, {"name", "flag", "option"})) ||
-        contains_any(callee, {"option", "flag", "add_argument", "strcmp", "strncmp", "starts_with"});
-    for (const auto& flag : is_accepted ? flags_named_by(m[at].str()) : std::vector<std::string>{}) {
+        contains_any(callee,
+                     {"option", "flag", "add_argument", "strcmp", "strncmp", "starts_with"});
+    for (const auto& flag :
+         is_accepted ? flags_named_by(m[at].str()) : std::vector<std::string>{}) {
       found.emplace(flag, m[at].line);
     }
   }
@@ -55,7 +57,8 @@ published summary_tags_in(const code& source) {
     const auto opening = m.parent(at).value_or(at);
     const auto is_argument = [&](std::size_t index) {
       const auto arguments = m.parts(m.inside(opening));
-      return index < arguments.size() && arguments[index].begin == at && arguments[index].end == at + 1;
+      return index < arguments.size() && arguments[index].begin == at &&
+             arguments[index].end == at + 1;
     };
     const bool is_own_tag = m[at].text.starts_with("nv/") && !contains_any(m[at].text, {" "}) &&
                             !contains_any(callee, {"get", "find"}) && m[at - 1] != "==";

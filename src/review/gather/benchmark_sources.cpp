@@ -20,7 +20,8 @@ benchmark_sources::benchmark_sources(tree& files) : m_files(&files) {
 
 bool benchmark_sources::registers_benchmarks(const std::string& path) const {
   const auto* text = m_paths.contains(path) ? m_files->text_of(path) : nullptr;
-  return text != nullptr && contains_any(*text, {"NVBENCH_BENCH", "BENCHMARK("});
+  return text != nullptr &&
+         contains_any(*text, {"NVBENCH_BENCH(", "NVBENCH_BENCH_TYPES(", "BENCHMARK("});
 }
 
 std::vector<std::string> benchmark_sources::includers_of(const std::string& path) const {

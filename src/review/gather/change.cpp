@@ -79,7 +79,8 @@ role change::role_of(const std::string& path) const {
   }
   const auto guess = role_by_path(path);
   // A project that lists its public headers has no others.
-  const bool is_overruled = guess == role::public_header && !config.review.paths.at("public").empty();
+  const bool is_overruled =
+      guess == role::public_header && !config.review.paths.at("public").empty();
   return is_overruled ? role::core : guess;
 }
 
@@ -95,6 +96,8 @@ const benchmark_sources& change::new_benchmarks() {
   return m_new_benchmarks ? *m_new_benchmarks : m_new_benchmarks.emplace(head);
 }
 
-const source& change::after(const changed_file& file) { return or_empty(head.source_of(file.path)); }
+const source& change::after(const changed_file& file) {
+  return or_empty(head.source_of(file.path));
+}
 
 }  // namespace photofinish::review

@@ -57,9 +57,10 @@ const char* state_for(const std::string& letters) {
 
 std::vector<commit> commits_between(const repo::git& in, const std::string& from,
                                     const std::string& to) {
-  const auto fields = split(in.run({"log", "--reverse", "--no-show-signature", "--encoding=UTF-8", "-z",
-                                    "--format=%H%x00%an%x00%s%x00%b", from + ".." + to, "--"}),
-                            '\0');
+  const auto fields =
+      split(in.run({"log", "--reverse", "--no-show-signature", "--encoding=UTF-8", "-z",
+                    "--format=%H%x00%an%x00%s%x00%b", from + ".." + to, "--"}),
+            '\0');
   std::vector<commit> commits;
   for (std::size_t at = 0; at + 3 < fields.size(); at += 4) {
     commits.push_back(
@@ -99,8 +100,9 @@ std::string patch_between(const repo::git& in, const std::string& from, const st
 
 std::vector<uncommitted_file> uncommitted_files(const repo::git& in) {
   std::vector<uncommitted_file> files;
-  for (const auto& entry : split(
-           in.run({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"}), '\0')) {
+  for (const auto& entry :
+       split(in.run({"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"}),
+             '\0')) {
     files.push_back({entry.substr(3), state_for(entry.substr(0, 2))});
   }
   return files;

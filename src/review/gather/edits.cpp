@@ -36,7 +36,8 @@ std::vector<edit> edits_in(change& reviewed, const changed_file& file) {
   const auto& after = reviewed.after(file);
   std::set<std::string> old_spellings;
   std::set<std::string> new_spellings;
-  for (const auto& one : after.declarations) new_spellings.insert(spelling_of(after.tokens, one.whole));
+  for (const auto& one : after.declarations)
+    new_spellings.insert(spelling_of(after.tokens, one.whole));
   std::map<std::string, const declaration*> old_by_name;
   for (const auto& one : before.declarations) {
     const auto spelling = spelling_of(before.tokens, one.whole);

@@ -14,7 +14,8 @@ std::vector<guide> guides_for(const change& reviewed) {
   }
   std::set<std::string> folders;
   for (const auto& file : reviewed.files) {
-    for (auto end = file.path.find('/'); end != std::string::npos; end = file.path.find('/', end + 1)) {
+    for (auto end = file.path.find('/'); end != std::string::npos;
+         end = file.path.find('/', end + 1)) {
       folders.insert(file.path.substr(0, end + 1));
     }
   }

@@ -104,7 +104,8 @@ std::vector<std::pair<std::string, std::string>> texts_that_name_issues(const re
                                                                         const report& known) {
   std::vector<std::pair<std::string, std::string>> texts;
   for (const auto& one : asked.issues) texts.emplace_back(one, "--issue");
-  if (known.pull_request) texts.emplace_back(join(known.pull_request->closes, " "), "the pull request");
+  if (known.pull_request)
+    texts.emplace_back(join(known.pull_request->closes, " "), "the pull request");
   texts.emplace_back(known.range.branch, "the branch");
   for (const auto& one : known.commits) {
     texts.emplace_back(one.subject + "\n" + one.body, one.sha.substr(0, 10));
@@ -114,8 +115,11 @@ std::vector<std::pair<std::string, std::string>> texts_that_name_issues(const re
 }  // namespace
 
 hub::hub(const request& asked, report& into)
-    : m_asked(&asked), m_report(&into), m_unusable_because(asked.asks_github ? "" : "--offline was given") {
-  if (!asked.asks_github) into.unknown.emplace_back("GitHub was not asked, since --offline was given.");
+    : m_asked(&asked),
+      m_report(&into),
+      m_unusable_because(asked.asks_github ? "" : "--offline was given") {
+  if (!asked.asks_github)
+    into.unknown.emplace_back("GitHub was not asked, since --offline was given.");
 }
 
 std::optional<std::string> hub::ask(const strings& arguments) {
@@ -126,7 +130,8 @@ std::optional<std::string> hub::ask(const strings& arguments) {
     auto reply = repo::gh(arguments);
     if (reply.status.succeeded()) return std::move(reply.output);
     m_complaint = "gh said: " + repo::complaint_in(reply);
-    if (reply.status.code == needs_login) m_unusable_because = "gh is not logged in; run 'gh auth login'";
+    if (reply.status.code == needs_login)
+      m_unusable_because = "gh is not logged in; run 'gh auth login'";
     if (contains_any(m_complaint, {"error connecting", "dial tcp"})) {
       m_unusable_because = "gh cannot reach GitHub";
     }
@@ -211,9 +216,9 @@ void hub::read_threads(const repo::pull_request& pull, pull_request& into) {
       for (const auto& one : part(found, {"reviewThreads", "nodes"})) {
         const auto& added = into.threads.emplace_back(thread_in(one));
         if (part(one, {"comments", "totalCount"}) > added.comments.size()) {
-          m_report->unknown.push_back(
-              formatted("Only the first {} of a thread on {} were read.",
-                        counted(added.comments.size(), "comment"), added.file));
+          m_report->unknown.push_back(formatted("Only the first {} of a thread on {} were read.",
+                                                counted(added.comments.size(), "comment"),
+                                                added.file));
         }
       }
     }
@@ -229,7 +234,8 @@ void hub::read_issue(const issue_reference& named, const project_address& home, 
     into.unread_because = "it is on another host";
     return;
   }
-  const project_address project{home.host, named.project.name.empty() ? home.name : named.project.name};
+  const project_address project{home.host,
+                                named.project.name.empty() ? home.name : named.project.name};
   strings arguments{"issue", "view", named.number, "--json",
                     "title,url,state,author,body,labels,comments"};
   if (!project.name.empty()) arguments.insert(arguments.end(), {"--repo", project.text()});

@@ -30,7 +30,8 @@ std::string range_finder::usual_base() const {
     if (!named.empty()) return named;
   }
   // A remote that was just added has no branches here yet.
-  const auto own = m_config->upstream.empty() ? strings{"upstream"} : m_user->remotes_at(m_config->upstream);
+  const auto own =
+      m_config->upstream.empty() ? strings{"upstream"} : m_user->remotes_at(m_config->upstream);
   if (m_asked->fetches && !own.empty() && std::ranges::count(m_remotes, own[0]) > 0 &&
       m_git.run({"for-each-ref", "--count=1", "refs/remotes/" + own[0]}).empty()) {
     const auto reply = m_git.attempt({"ls-remote", "--symref", "--", own[0], "HEAD"}).value_or("");
@@ -50,7 +51,8 @@ std::string range_finder::remote_of(const std::string& ref) const {
   if (has("refs/heads/" + ref)) return "";
   std::string longest;
   for (const auto& remote : m_remotes) {
-    const bool fits = ref.starts_with(remote + "/") || ref.starts_with("refs/remotes/" + remote + "/");
+    const bool fits =
+        ref.starts_with(remote + "/") || ref.starts_with("refs/remotes/" + remote + "/");
     if (fits && remote.size() > longest.size()) longest = remote;
   }
   return longest;
@@ -75,11 +77,13 @@ std::string range_finder::remote_for(const std::optional<repo::pull_request>& pu
 
 std::string range_finder::base_for(const std::optional<repo::pull_request>& pull) const {
   if (pull && m_asked->base_ref.empty()) {
-    if (const auto remote = remote_for(pull); !remote.empty()) return remote + "/" + pull->base_branch;
+    if (const auto remote = remote_for(pull); !remote.empty())
+      return remote + "/" + pull->base_branch;
     if (has("refs/heads/" + pull->base_branch)) return pull->base_branch;
-    throw bad_input(formatted("no remote has {}, the base of pull request {}. Add one for {}, or "
-                              "name a base with --base-ref.",
-                              pull->base_branch, pull->number, pull->project));
+    throw bad_input(
+        formatted("no remote has {}, the base of pull request {}. Add one for {}, or "
+                  "name a base with --base-ref.",
+                  pull->base_branch, pull->number, pull->project));
   }
   if (!m_usual_base.empty()) return m_usual_base;
   throw bad_input(
@@ -160,8 +164,10 @@ void range_finder::find(const std::optional<repo::pull_request>& pull) {
   const bool is_merged = pull && !pull->merged_as.empty() && m_asked->base_ref.empty() &&
                          pull->head == found.head && has(pull->merged_as + "^");
   if (is_merged && pull->merged_as == pull->head) {
-    throw bad_input(formatted("pull request {} is merged, and {} does not show where it began. Name a "
-                              "base with --base-ref.", pull->number, found.base));
+    throw bad_input(
+        formatted("pull request {} is merged, and {} does not show where it began. Name a "
+                  "base with --base-ref.",
+                  pull->number, found.base));
   }
   const auto point = m_user->fork_point_from(
       is_merged ? pull->merged_as + "^" : found.base,

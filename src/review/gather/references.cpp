@@ -15,8 +15,9 @@ bool is_letter_or_digit(char c) { return std::isalnum(static_cast<unsigned char>
 std::string_view last_word(std::string_view text, std::string_view signs) {
   constexpr std::size_t longest = 400;
   auto first = text.size();
-  while (first > 0 && text.size() - first < longest &&
-         (is_letter_or_digit(text[first - 1]) || signs.find(text[first - 1]) != std::string::npos)) {
+  while (
+      first > 0 && text.size() - first < longest &&
+      (is_letter_or_digit(text[first - 1]) || signs.find(text[first - 1]) != std::string::npos)) {
     --first;
   }
   return text.substr(first);

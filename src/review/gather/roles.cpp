@@ -12,7 +12,8 @@ role role_of_code(const std::string& path, const std::string& words) {
       words == "_main_") {
     return role::bindings;
   }
-  if (contains_any(path, {"/tuning/", "/tunings/"}) || contains_any(words, {"_tuning_", "_tunings_"})) {
+  if (is_header(path) && (contains_any(path, {"/tuning/", "/tunings/"}) ||
+                          contains_any(words, {"_tuning_", "_tunings_"}))) {
     return role::tuning;
   }
   if (!is_header(path) || contains_any(path, {"detail", "/internal/", "/impl/", "/_", "/src/"})) {
@@ -20,7 +21,8 @@ role role_of_code(const std::string& path, const std::string& words) {
   }
   // CUB and Thrust keep their headers in a folder named like the project: cub/cub/.
   const auto parts = split(path, '/');
-  const bool is_installed = contains_any(path, {"/include/"}) || (parts.size() > 3 && parts[1] == parts[2]);
+  const bool is_installed =
+      contains_any(path, {"/include/"}) || (parts.size() > 3 && parts[1] == parts[2]);
   return is_installed && !contains_any(path, {"/dispatch/", "/agent/", "/specializations/"})
              ? role::public_header
              : role::core;
@@ -33,19 +35,22 @@ role role_by_path(const std::string& typed_path) {
   auto words = "_" + name.substr(0, name.find('.', 1)) + "_";
   std::ranges::replace(words, '-', '_');
 
-  if (contains_any(path, {"/generated/", ".generated.", "_generated.", ".pb.", "_pb2.", "-lock."}) ||
+  if (contains_any(path,
+                   {"/generated/", ".generated.", "_generated.", ".pb.", "_pb2.", "-lock."}) ||
       ends_with_any(name, {".lock", ".min.js"})) {
     return role::generated;
   }
   if (starts_with_any(path, {"/ci/", "/.ci/", "/.github/workflows/", "/.github/actions/", "/conda/",
                              "/.devcontainer/", "/scripts/"}) ||
       contains_any(path, {"/cmake/", "requirements"}) ||
-      starts_with_any(name, {"cmake", "makefile", "dockerfile", "build.", "meson", "setup.", "."}) ||
+      starts_with_any(name,
+                      {"cmake", "makefile", "dockerfile", "build.", "meson", "setup.", "."}) ||
       ends_with_any(name, {".cmake", ".cmake.in", ".bazel", ".bzl", ".mk", ".toml", "pom.xml",
                            "dependencies.yaml", "action.yml"})) {
     if (!is_cpp(path) && !name.ends_with(".md")) return role::build;
   }
-  if (ends_with_any(name, {".md", ".rst", ".ipynb"}) || starts_with_any(name, {"license", "readme"}) ||
+  if (ends_with_any(name, {".md", ".rst", ".ipynb"}) ||
+      starts_with_any(name, {"license", "readme"}) ||
       contains_any(path, {"/docs/", "/doc/", "/doxygen/"})) {
     return role::docs;
   }
@@ -71,6 +76,10 @@ role role_by_content(const source& file, role guess) {
     }
   }
   if (!is_product(guess)) return guess;
+  // A header about tuning that holds no values.
+  if (guess == role::tuning && !file.declarations.empty() &&
+      !file.tokens.find(file.tokens.all(), {"constexpr", "static", "enum", "using"}))
+    return role::core;
   if (file.tokens.find(file.tokens.all(), {"NVBENCH_BENCH", "NVBENCH_BENCH_TYPES"})) {
     return role::benchmarks;
   }

@@ -121,7 +121,8 @@ std::set<std::string> tree::matching(const std::vector<std::string>& globs) cons
   if (globs.empty()) return {};
   // Of git's listings of a commit, only a diff takes globs.
   const auto nothing = m_git.run({"hash-object", "-t", "tree", "/dev/null"});
-  std::vector<std::string> arguments{"diff-tree", "-r", "--name-only", "-z", nothing, m_commit, "--"};
+  std::vector<std::string> arguments{"diff-tree", "-r",     "--name-only", "-z",
+                                     nothing,     m_commit, "--"};
   for (const auto& glob : globs) arguments.push_back(":(glob)" + glob);
   const auto found = split(m_git.run(arguments), '\0');
   return {found.begin(), found.end()};
@@ -149,7 +150,8 @@ std::string tree::included_by(const std::string& includer, const std::string& na
   for (auto one = first; one != last; ++one) {
     const auto& path = one->second;
     const auto shared = std::ranges::mismatch(path, includer).in1 - path.begin();
-    if (path == includer || !("/" + path).ends_with("/" + name) || shared <= longest_shared) continue;
+    if (path == includer || !("/" + path).ends_with("/" + name) || shared <= longest_shared)
+      continue;
     nearest = path;
     longest_shared = shared;
   }

@@ -20,9 +20,9 @@ bool no_file(const changed_file& /*file*/) { return false; }
 constexpr std::array<contract, 9> own_contracts{{
     {"Streams", "Does all timed work land on the stream being timed, whoever supplied it?",
      [](const token& word, const std::string& lower) {
-       return word == "<<<" ||
-              (word.is_name() && contains_any(lower, {"stream"}) &&
-               !ends_with_any(lower, {"stringstream", "fstream", "ostream", "istream", "upstream"}));
+       return word == "<<<" || (word.is_name() && contains_any(lower, {"stream"}) &&
+                                !ends_with_any(lower, {"stringstream", "fstream", "ostream",
+                                                       "istream", "upstream"}));
      },
      no_file},
     {"Timers", "Is the timed region still just the work, for every kind of measurement?",
@@ -42,7 +42,8 @@ constexpr std::array<contract, 9> own_contracts{{
      no_file},
     {"Outputs", "Can existing scripts still read every file and log that is written?",
      [](const token& word, const std::string& lower) {
-       if (word.is_string()) return lower.starts_with("nv/") || ends_with_any(lower, {".json", ".csv"});
+       if (word.is_string())
+         return lower.starts_with("nv/") || ends_with_any(lower, {".json", ".csv"});
        return word.is_any({"add_summary", "add_buffer_size", "ofstream"});
      },
      [](const changed_file& file) {
@@ -50,10 +51,13 @@ constexpr std::array<contract, 9> own_contracts{{
      }},
     {"Optional libraries", "Does it work with and without CUPTI and NVML?",
      [](const token&, const std::string& lower) { return contains_any(lower, {"cupti", "nvml"}); },
-     [](const changed_file& file) { return contains_any(lower_case(file.path), {"cupti", "nvml"}); }},
+     [](const changed_file& file) {
+       return contains_any(lower_case(file.path), {"cupti", "nvml"});
+     }},
     {"Build", "Does it still configure, install and package on each supported toolchain?", no_name,
      [](const changed_file& file) {
-       return file.role == role::build || (file.role == role::public_header && file.status != "modified");
+       return file.role == role::build ||
+              (file.role == role::public_header && file.status != "modified");
      }},
     {"Python", "Do the bindings still match?", no_name,
      [](const changed_file& file) {
@@ -97,7 +101,8 @@ std::optional<place> change_in_launcher(const changed_file& file, const code& m)
 
 bool has_python_bindings(const tree& files) {
   return std::ranges::any_of(files.paths(), [](const std::string& path) {
-    return ends_with_any(path, {".pyx", ".pyi"}) || (is_cpp(path) && contains_any(path, {"python/"}));
+    return ends_with_any(path, {".pyx", ".pyi"}) ||
+           (is_cpp(path) && contains_any(path, {"python/"}));
   });
 }
 
@@ -116,7 +121,8 @@ std::optional<place> first_place_of(const std::vector<changed_word>& words, Test
 }
 }  // namespace
 
-std::vector<raised_contract> contracts_touched(change& reviewed) {
+std::vector<raised_contract> contracts_touched(change& reviewed,
+                                               const std::vector<changed_file>& in_order) {
   const auto& added = reviewed.config.review.contracts;
   std::vector<raised_contract> raised;
   std::vector<std::set<std::string>> covered;
@@ -129,12 +135,13 @@ std::vector<raised_contract> contracts_touched(change& reviewed) {
   }
   const bool has_bindings = has_python_bindings(reviewed.head);
 
-  for (const auto& file : reviewed.files) {
+  for (const auto& file : in_order) {
     const auto words = changed_words(reviewed, file);
     const auto in_launcher = change_in_launcher(file, reviewed.after(file).tokens);
     auto into = raised.begin();
     for (const auto& own : own_contracts) {
-      auto at = first_place_of(words, [&](auto& one) { return own.is_named_by(*one.word, one.lower); });
+      auto at =
+          first_place_of(words, [&](auto& one) { return own.is_named_by(*one.word, one.lower); });
       if (!at && starts_with_any(own.name, {"Streams", "Timers", "Tags"})) at = in_launcher;
       if (!at && file.role != role::docs &&
           (own.covers(file) || follows_from_role(own.name, reviewed, file, has_bindings))) {

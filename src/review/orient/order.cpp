@@ -33,7 +33,8 @@ class reading_order {
     if (!m_seen.insert(&file).second) return;
     for (std::vector path{&file}; !path.empty();) {
       const auto& uses = m_uses[path.back()];
-      const auto next = std::ranges::find_if(uses, [&](auto* one) { return !m_seen.contains(one); });
+      const auto next =
+          std::ranges::find_if(uses, [&](auto* one) { return !m_seen.contains(one); });
       if (next != uses.end()) {
         m_seen.insert(path.emplace_back(*next));
         continue;
@@ -52,7 +53,8 @@ class reading_order {
       return formatted("{}; {} includes it", reason, file_name_of(user->second->path));
     }
     const auto& uses = m_uses[&file];
-    return uses.empty() ? reason : formatted("{}; it builds on {}", reason, file_name_of(uses[0]->path));
+    return uses.empty() ? reason
+                        : formatted("{}; it builds on {}", reason, file_name_of(uses[0]->path));
   }
 
   std::map<const changed_file*, std::vector<const changed_file*>> m_uses;

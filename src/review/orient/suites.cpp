@@ -57,9 +57,14 @@ std::vector<suite_to_race> benchmark_sources_for(change& reviewed, const strings
     // A header that every benchmark includes says little of each.
     const double score = programs.size() > most_guesses ? 1e-3 : certain / programs.size();
     for (const auto& program : programs) {
-      if (!benchmarks.registers_benchmarks(program) && programs.contains(path)) continue;
+      const auto of = reviewed.role_of(program);
+      // One that includes a header may leave the registering to it.
+      const bool is_benchmark =
+          benchmarks.registers_benchmarks(program) || (of == role::benchmarks && program != path);
+      if (!is_benchmark || of == role::tests) continue;
       auto& known = found[program];
-      if (score > known.score) known = {score, program == path ? "it changed" : "it includes " + path};
+      if (score > known.score)
+        known = {score, program == path ? "it changed" : "it includes " + path};
     }
   }
   std::multimap<double, suite_to_race, std::greater<>> ranked;
@@ -76,7 +81,8 @@ std::vector<suite_to_race> suites_for(change& reviewed) {
   strings changed;
   bool can_change_speed = false;
   for (const auto& file : reviewed.files) {
-    if (file.role == role::tests || file.role == role::docs || !changes_code(reviewed, file)) continue;
+    if (file.role == role::tests || file.role == role::docs || !changes_code(reviewed, file))
+      continue;
     can_change_speed = true;
     if (is_cpp(file.path)) changed.push_back(file.path);
   }

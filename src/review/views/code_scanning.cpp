@@ -30,10 +30,13 @@ std::string percent_encoded(std::string_view text, bool (*is_plain)(unsigned cha
 }
 
 bool is_plain_in_uri(unsigned char c) {
-  return std::isalnum(c) != 0 || std::string_view("-._~/").find(static_cast<char>(c)) != std::string::npos;
+  return std::isalnum(c) != 0 ||
+         std::string_view("-._~/").find(static_cast<char>(c)) != std::string::npos;
 }
 bool is_plain_in_message(unsigned char c) { return c != '%' && c != '\r' && c != '\n'; }
-bool is_plain_in_property(unsigned char c) { return is_plain_in_message(c) && c != ':' && c != ','; }
+bool is_plain_in_property(unsigned char c) {
+  return is_plain_in_message(c) && c != ':' && c != ',';
+}
 
 /// In a SARIF message, square brackets make a link.
 std::string sarif_text(const std::string& text) {
@@ -70,7 +73,8 @@ json sarif_result(const finding& one) {
 /// What limits the review as a whole.
 strings caveats_of(const report& made) {
   strings caveats;
-  if (made.lacks_intent()) caveats.push_back(std::string("Required context is missing: ") + missing_intent);
+  if (made.lacks_intent())
+    caveats.push_back(std::string("Required context is missing: ") + missing_intent);
   if (!made.reviewer_failure.empty()) caveats.push_back(made.reviewer_failure);
   caveats.insert(caveats.end(), made.unread_code.begin(), made.unread_code.end());
   return caveats;

@@ -1,4 +1,5 @@
 #include "report/phrases.hpp"
+#include "review/code/lexer.hpp"
 #include "review/views/outline.hpp"
 #include "review/views/views.hpp"
 #include "support/format.hpp"
@@ -84,12 +85,23 @@ std::string fenced(const strings& lines, const char* language) {
   return formatted("\n{0}{1}\n{2}\n{0}\n", std::string(longest + 1, '`'), language, text);
 }
 
+/// GitHub finds mentions, issues and addresses even after escapes, but not in code.
+std::string inert_markdown(const std::string& text) {
+  auto words = split(printable(text), ' ');
+  for (auto& word : words) {
+    const bool could_link = contains_any(lower_case(word), {"@", "#", "://", "www.", "gh-"});
+    word = could_link ? markdown_code(word) : markdown_text(word);
+  }
+  return join(words, " ");
+}
+
 std::string item_as_markdown(const block& item) {
   strings parts;
-  if (!item.label.empty()) parts.push_back("**" + markdown_text(item.label) + "**");
+  if (!item.label.empty()) parts.push_back("**" + inert_markdown(item.label) + "**");
   if (!item.subject.empty()) parts.push_back(markdown_code(item.subject));
-  if (!item.text.empty()) parts.push_back(markdown_text(item.text));
-  return "- " + join(parts, " ") + (item.detail.empty() ? "" : "<br>" + markdown_text(item.detail)) + "\n";
+  if (!item.text.empty()) parts.push_back(inert_markdown(item.text));
+  return "- " + join(parts, " ") +
+         (item.detail.empty() ? "" : "<br>" + inert_markdown(item.detail)) + "\n";
 }
 }  // namespace
 
@@ -102,7 +114,8 @@ std::string terminal_view(const report& made, const terminal& screen) {
     switch (one.is) {
       case block::sort::heading:
         width = label_width(blocks, index);
-        page += (page.empty() ? "" : "\n") + emphasised(printable(one.text), tone::plain, screen) + "\n";
+        page += (page.empty() ? "" : "\n") + emphasised(printable(one.text), tone::plain, screen) +
+                "\n";
         break;
       case block::sort::alert:
         for (const auto& line : split(paragraph("", one.text, screen), '\n')) {
@@ -132,13 +145,13 @@ std::string markdown_view(const report& made) {
   for (const auto& one : outline_of(made, false)) {
     switch (one.is) {
       case block::sort::heading:
-        page += "\n## " + markdown_text(one.text) + "\n";
+        page += "\n## " + inert_markdown(one.text) + "\n";
         break;
       case block::sort::alert:
-        page += "\n> [!WARNING]\n> **" + markdown_text(one.text) + "**\n";
+        page += "\n> [!WARNING]\n> **" + inert_markdown(one.text) + "**\n";
         break;
       case block::sort::sentence:
-        page += "\n" + markdown_text(one.text) + "\n";
+        page += "\n" + inert_markdown(one.text) + "\n";
         break;
       case block::sort::item:
         page += (last == block::sort::item ? "" : "\n") + item_as_markdown(one);

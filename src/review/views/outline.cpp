@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace photofinish::review {
 namespace {
@@ -26,8 +27,10 @@ class outline {
   std::vector<block> blocks;
 
   void add(block::sort is, std::string text) { blocks.push_back({is, std::move(text)}); }
-  void add_item(std::string label, std::string subject, std::string text = "", std::string detail = "") {
-    blocks.push_back({item, std::move(text), std::move(label), std::move(subject), std::move(detail)});
+  void add_item(std::string label, std::string subject, std::string text = "",
+                std::string detail = "") {
+    blocks.push_back(
+        {item, std::move(text), std::move(label), std::move(subject), std::move(detail)});
   }
   void add_list(const char* title, const strings& lines) {
     if (!lines.empty()) add(heading, title);
@@ -37,11 +40,14 @@ class outline {
   void add_findings() {
     if (m.mode != mode::feedback && m.findings.empty()) return;
     add(heading, "Findings");
-    if (m.findings.empty()) add(sentence, "None. The built-in checks do not judge whether the code is right.");
+    if (m.findings.empty())
+      add(sentence, "None. The built-in checks do not judge whether the code is right.");
+    std::string last_consequence;
     for (const auto& one : m.findings) {
+      const bool is_repeated = std::exchange(last_consequence, one.consequence) == one.consequence;
       add_item(name_of(one.level, severity_names), where(one.at),
                formatted("{} [{}{}]", one.problem, one.check, one.is_old ? ", also in base" : ""),
-               one.consequence);
+               is_repeated ? "" : one.consequence);
     }
     if (!m.silenced.empty()) add(heading, "Silenced");
     for (const auto& one : m.silenced) add_item(one.check, where(one.at), one.silenced_because);
@@ -57,7 +63,8 @@ class outline {
     }
     for (std::size_t index = 0; index < titles.size(); ++index) {
       const auto about = static_cast<theme>(index);
-      if (std::ranges::count(m.questions, about, &question::about) > 0) add(heading, titles.at(index));
+      if (std::ranges::count(m.questions, about, &question::about) > 0)
+        add(heading, titles.at(index));
       for (const auto& one : m.questions) {
         if (one.about == about) add_item("", where(one.at), "", one.text);
       }
@@ -85,7 +92,8 @@ class outline {
     }
     add_item("Size", "",
              formatted("{} since {} ({}){}", statistics_of(m.files), m.range.base,
-                       short_sha(m.range.merge_base), m.uncommitted.empty() ? "" : ", with uncommitted work"));
+                       short_sha(m.range.merge_base),
+                       m.uncommitted.empty() ? "" : ", with uncommitted work"));
     if (!m.files.empty()) add_item("Start at", m.files[0].path);
     if (!m.race.empty()) add_item("Race", "", m.race);
   }
@@ -96,7 +104,9 @@ class outline {
     const auto& range = m.range;
     add_item("Repository", range.project.empty() ? range.root : range.project);
     add_item("Base", range.base,
-             range.commits_behind == 0 ? "" : counted(range.commits_behind, "commit") + " ahead of the merge base");
+             range.commits_behind == 0
+                 ? ""
+                 : counted(range.commits_behind, "commit") + " ahead of the merge base");
     add_item("Merge base", range.merge_base);
     add_item("Head", range.head);
     add_item("Branch", range.branch, range.branch.empty() ? "none" : "");
@@ -123,15 +133,17 @@ class outline {
       const auto count = lines.size();
       if (is_brief && count > most_lines) lines.resize(most_lines);
       add(quotation, join(lines, "\n"));
-      if (lines.size() < count) add(sentence, formatted("It has {}.", counted(count - most_lines, "more line")));
+      if (lines.size() < count)
+        add(sentence, formatted("It has {}.", counted(count - most_lines, "more line")));
     }
   }
 
   void add_pull_request(const pull_request& pull) {
     add(heading, formatted("Pull request #{}: {}", pull.number, pull.title));
     add_item("URL", pull.url);
-    add_item("State", "", formatted("{}, by {}, from {} into {}", pull.state, pull.opening.author,
-                                    pull.branch, pull.base_branch));
+    add_item("State", "",
+             formatted("{}, by {}, from {} into {}", pull.state, pull.opening.author, pull.branch,
+                       pull.base_branch));
     add_item("Decision", "", pull.decision.empty() ? "none yet" : pull.decision);
     for (const auto& url : pull.closes) add_item("Closes", url);
     for (const auto& one : pull.commits) add_item("Commit", short_sha(one.sha), one.subject);
@@ -145,7 +157,8 @@ class outline {
       for (const auto& one : pull.threads) {
         if (one.is_resolved != is_resolved) continue;
         add_item(is_resolved ? "resolved" : "unresolved",
-                 one.line == 0 ? one.file : place{one.file, one.line}.text(), one.is_outdated ? "outdated" : "");
+                 one.line == 0 ? one.file : place{one.file, one.line}.text(),
+                 one.is_outdated ? "outdated" : "");
         for (const auto& said : one.comments) add(quotation, said.author + ": " + said.body);
       }
     }
