@@ -41,7 +41,7 @@ class stream_rule {
       if (!later.is_timed) return false;
       if (later.is_any({"cudaStreamWaitEvent", "join_streams"})) return true;
       const bool is_of_timed = later.in->streams.contains(later.object) ||
-                               holds(later, later.arguments) || m[later.at - 2] == ")";
+                               holds(later, later.arguments) || (later.is_member && later.object.empty());
       return is_explicit_wait(later) && !is_of_timed;
     });
   }

@@ -28,7 +28,7 @@ void add_lookalikes(const benchmark_sources& benchmarks, const strings& changed,
   strings programs;
   for (const auto& path : benchmarks.paths()) {
     if (is_header(path) || !benchmarks.registers_benchmarks(path)) continue;
-    likeness.add_suite("", {programs.emplace_back(path)});
+    likeness.add_suite(fs::path(path).stem(), {programs.emplace_back(path)});
   }
   for (const auto& path : changed) {
     const auto measures = likeness.to(path);
