@@ -23,6 +23,7 @@ void kept(const int& a, float b);
 void extended(int a);
 void narrowed(int a, int b = 0);
 void moved();
+using index = int;
 struct gone { int member; void call(); };
 enum class kind { a, b };
 class table { int hidden; public: int size() const; int rows() const; };
@@ -35,6 +36,7 @@ void kept(int const& renamed,
           float b);
 void extended(int a, bool more = false);
 void narrowed(int a, int b);
+using index LIB_DEPRECATED("Use int") = int;
 enum class kind { a };
 class table { public: int size() const; };
 }
@@ -200,8 +202,8 @@ def test_a_reviewer_gets_the_brief_and_only_real_places_are_kept(tmp_path):
 
     report = local("feedback", "--reviewer", reviewer)
     assert [(one["check"], one["file"], one["severity"]) for one in report["findings"]] == [
-        ("reviewer", "two.txt", "error"),
         ("reviewer", "gone.txt", "error"),
+        ("reviewer", "two.txt", "error"),
         ("launch-stream", "bench/a.cu", "warning"),
     ]
     assert [one["question"] for one in report["questions"]] == ["Why?"]

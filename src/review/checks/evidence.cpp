@@ -56,6 +56,10 @@ std::string why_stale(const change& reviewed, const compare::side_description& t
 /// Empty if the race vouches for the change.
 std::string why_no_evidence(const compare::comparison& race, const report& known) {
   if (!race.unfinished.empty()) return "the attached race did not finish";
+  const auto& [base, target] = race.sides;
+  if (!base.sha.empty() && base.sha == target.sha && base.uncommitted_hash == target.uncommitted_hash) {
+    return "the attached race has the same code on both sides";
+  }
   if (race.shard) return "the attached race is only one shard";
   if (std::ranges::none_of(race.states,
                            [](const auto& state) { return state.delta.has_value(); })) {

@@ -82,8 +82,7 @@ class declaration_reader {
     if (m[first] == "namespace" || (m[first] == "extern" && head.end == first + 2)) {
       read(body, within_namespace(head, around));
     } else if (m[first].is_any({"using", "typedef"}) && body.empty()) {
-      const auto name = m.find_outside_brackets(head, {"="}).value_or(head.end) - 1;
-      const auto own = m[first + 2] == "[" ? first + 1 : name;
+      const auto own = m.find_outside_brackets(head, {"="}) ? first + 1 : head.end - 1;
       if (m[first + 1] != "namespace" && m[own].is_name()) {
         add(sort::type, own, whole, around).scope = around.scope;
       }

@@ -222,6 +222,8 @@ void hub::read_threads(const repo::pull_request& pull, pull_request& into) {
         }
       }
     }
+  } catch (const interrupted&) {
+    throw;
   } catch (const std::exception& error) {
     m_report->unknown.push_back(
         formatted("The review threads and closing issues could not be read: {}", error.what()));

@@ -55,7 +55,9 @@ std::vector<suite_to_race> benchmark_sources_for(change& reviewed, const strings
   for (const auto& path : changed) {
     const auto programs = benchmarks.programs_with(path);
     // A header that every benchmark includes says little of each.
-    const double score = programs.size() > most_guesses ? 1e-3 : certain / programs.size();
+    const bool is_common = programs.size() > most_guesses;
+    if (is_common && !benchmarks.paths().contains(path)) continue;
+    const double score = is_common ? 1e-3 : certain / programs.size();
     for (const auto& program : programs) {
       const auto of = reviewed.role_of(program);
       // One that includes a header may leave the registering to it.
