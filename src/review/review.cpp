@@ -68,7 +68,7 @@ void examine(const request& asked, change& reviewed, report& into) {
   into.suites = suites_for(reviewed);
 
   findings found;
-  check_race(reviewed, asked.race, into, found);
+  if (asked.race || asked.mode == mode::feedback) check_race(reviewed, asked.race, into, found);
   if (asked.mode == mode::adversarial) into.questions = challenge(reviewed, into, asked.race);
   if (asked.mode != mode::feedback) return;
   check_benchmarks(reviewed, found);

@@ -199,7 +199,9 @@ def test_a_changed_header_is_checked_with_the_programs_that_include_it():
 def test_a_fault_that_base_has_is_a_note_even_after_a_rename():
     start({"bench/a.cu": FAULTY["malloc"], "bench/untouched.cu": FAULTY["wait"]})
     git("mv", "bench/a.cu", "bench/b.cu")
-    write({"bench/b.cu": FAULTY["malloc"].replace("cudaMalloc", "cudaMalloc(&q, 1);\n    cudaMalloc")})
+    write(
+        {"bench/b.cu": FAULTY["malloc"].replace("cudaMalloc", "cudaMalloc(&q, 1);\n    cudaMalloc")}
+    )
     seen = [(line_at(one)[:13], one["severity"]) for one in local("feedback")["findings"]]
     assert seen == [("cudaMalloc(&q", "warning"), ("cudaMalloc(&p", "note")]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, PHOTOFINISH, commit, git, run, script, write
+from helpers import PHOTOFINISH, ROOT, commit, git, run, script, write
 from reviews import benchmark, line_at, local, problems, refusal, shown, start
 
 KERNEL = """constexpr int block = 128;
@@ -96,6 +96,20 @@ def test_device_code_needs_a_race_and_a_test_but_comments_and_host_code_do_not()
     }
     write({"tests/k_test.cu": "TEST(k, scales) {}\n"})
     assert problems(local("feedback"), "no-test") == []
+
+
+def test_a_kernel_changes_with_its_pragmas_and_with_the_values_that_it_uses():
+    files = {
+        "src/pragma.cu": "__global__ void a() {\n#pragma unroll 1\n  for (;;) {}\n}\n",
+        "src/macro.cu": "#define TILE 1\n__global__ void b() { f(TILE); }\n",
+        "src/sizes.hpp": "constexpr int width = 1;\n",
+        "src/log.hpp": "constexpr int verbosity = 1;\n",
+    }
+    user = '#include "sizes.hpp"\n#include "log.hpp"\n__global__ void c() { f(width); }\n'
+    start(files | {"src/user.cu": user + "int d() { return verbosity; }\n"})
+    write({path: text.replace("1", "2") for path, text in files.items()})
+    named = {re.search(r"\((.*)\)", text)[1] for text in problems(local("feedback"), "no-race")}
+    assert named == {"a", "TILE", "width"}
 
 
 def test_an_attached_race_must_be_of_this_code_and_clean(tmp_path):

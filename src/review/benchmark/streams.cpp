@@ -41,7 +41,8 @@ class stream_rule {
       if (!later.is_timed) return false;
       if (later.is_any({"cudaStreamWaitEvent", "join_streams"})) return true;
       const bool is_of_timed = later.in->streams.contains(later.object) ||
-                               holds(later, later.arguments) || (later.is_member && later.object.empty());
+                               holds(later, later.arguments) ||
+                               (later.is_member && later.object.empty());
       return is_explicit_wait(later) && !is_of_timed;
     });
   }
@@ -73,8 +74,10 @@ class stream_rule {
     if (value.end <= value.begin + longest_name && m.find(value, {"get_default_stream"})) {
       return !m_times_default;
     }
-    return bound && m[bound->name - 1].is_any({"cudaStream_t", "cuda_stream", "stream"}) &&
-           !(m_times_default && !value.empty() && is_default_stream(m_source, argument));
+    const bool is_timed =
+        m_times_default && !value.empty() && is_default_stream(m_source, argument);
+    return bound && !is_timed &&
+           m[bound->name - 1].is_any({"cudaStream_t", "cuda_stream", "stream"});
   }
 
   const program& m_source;

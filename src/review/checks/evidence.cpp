@@ -21,8 +21,8 @@ std::optional<subject> device_code_in(change& reviewed, const changed_file& file
   const auto changed = changed_device_code(reviewed, file);
   if (changed.empty()) return std::nullopt;
   return subject{
-      changed_place(file, reviewed.after(file).tokens, *changed[0]),
-      formatted("Device code changed ({}{})", changed[0]->name,
+      changed[0].at,
+      formatted("Device code changed ({}{})", changed[0].name,
                 changed.size() > 1 ? formatted(" and {} more", changed.size() - 1) : "")};
 }
 
@@ -43,8 +43,7 @@ std::string why_stale(const change& reviewed, const compare::side_description& t
   const auto& raced = target.uncommitted_hash.empty() ? target.sha : target.uncommitted_hash;
   const auto tree = reviewed.git.attempt(
       {"rev-parse", "--verify", "--quiet", "--end-of-options", raced + "^{tree}"});
-  const auto other =
-      formatted("the attached race is of other code, {}", phrases::side_phrase(target));
+  auto other = formatted("the attached race is of other code, {}", phrases::side_phrase(target));
   if (!tree) return other;
   for (const auto& file : files_changed(reviewed.git, *tree, reviewed.head.commit())) {
     if (is_product(reviewed.role_of(file.path)))
@@ -57,7 +56,8 @@ std::string why_stale(const change& reviewed, const compare::side_description& t
 std::string why_no_evidence(const compare::comparison& race, const report& known) {
   if (!race.unfinished.empty()) return "the attached race did not finish";
   const auto& [base, target] = race.sides;
-  if (!base.sha.empty() && base.sha == target.sha && base.uncommitted_hash == target.uncommitted_hash) {
+  if (!base.sha.empty() && base.sha == target.sha &&
+      base.uncommitted_hash == target.uncommitted_hash) {
     return "the attached race has the same code on both sides";
   }
   if (race.shard) return "the attached race is only one shard";

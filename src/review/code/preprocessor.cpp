@@ -9,6 +9,7 @@ namespace photofinish::review {
 namespace {
 constexpr int deepest_expansion = 64;
 constexpr std::size_t most_expanded = 500'000;
+constexpr std::size_t longest_made_token = 1024;
 
 int bracket_step(const token& word) {
   if (word.kind != token_kind::sign) return 0;
@@ -61,6 +62,12 @@ std::vector<std::vector<token>> macro_arguments(const std::vector<token>& input,
   }
   arguments.resize(count);
   return arguments;
+}
+
+std::string stringified(const std::vector<token>& argument) {
+  std::string text;
+  for (const auto& word : argument) text += text.size() < longest_made_token ? word.text : "";
+  return text;
 }
 
 void check_expansion_depth(int depth) {
@@ -125,7 +132,8 @@ void preprocessor::define(const tokens& words) {
 
 void preprocessor::expand(const tokens& input, tokens& output, int depth) {
   check_expansion_depth(depth);
-  if (depth > 0 && (m_expanded += input.size() + 1) > most_expanded) {
+  if (depth > 0) m_expanded += input.size() + 1;
+  if (m_expanded > most_expanded) {
     throw bad_input(formatted("its macros expand to over {} tokens", most_expanded));
   }
   for (std::size_t at = 0; at < input.size(); ++at) {
@@ -148,7 +156,6 @@ void preprocessor::expand(const tokens& input, tokens& output, int depth) {
 
 preprocessor::tokens preprocessor::substituted(const macro& called,
                                                const std::vector<tokens>& arguments, int depth) {
-  constexpr std::size_t longest_made_token = 1024;
   const auto& body = called.body;
   tokens result;
   for (std::size_t at = 0; at < body.size(); ++at) {
@@ -161,9 +168,7 @@ preprocessor::tokens preprocessor::substituted(const macro& called,
       part = arguments[parameter - called.parameters.begin()];
 
     if (before == "#") {
-      std::string text;
-      for (const auto& word : part) text += text.size() < longest_made_token ? word.text : "";
-      part = {{token_kind::string, keep(text), before.path, before.line}};
+      part = {{token_kind::string, keep(stringified(part)), before.path, before.line}};
     } else if (before == "##" && !part.empty() && !result.empty() && result.back() != ",") {
       result.back().text =
           keep((result.back().str() + part.front().str()).substr(0, longest_made_token));

@@ -103,7 +103,7 @@ std::string reference_text(const issue_reference& named, const project_address& 
 std::vector<std::pair<std::string, std::string>> texts_that_name_issues(const request& asked,
                                                                         const report& known) {
   std::vector<std::pair<std::string, std::string>> texts;
-  for (const auto& one : asked.issues) texts.emplace_back(one, "--issue");
+  texts.emplace_back(join(asked.issues, " "), "--issue");
   if (known.pull_request)
     texts.emplace_back(join(known.pull_request->closes, " "), "the pull request");
   texts.emplace_back(known.range.branch, "the branch");

@@ -16,7 +16,7 @@ struct contract {
 bool no_name(const token& /*word*/, const std::string& /*lower*/) { return false; }
 bool no_file(const changed_file& /*file*/) { return false; }
 
-// The Python and Tests contracts also depend on the rest of the project; see `follows_from_role`.
+// `follows_from_role` raises Python and Tests too.
 constexpr std::array<contract, 9> own_contracts{{
     {"Streams", "Does all timed work land on the stream being timed, whoever supplied it?",
      [](const token& word, const std::string& lower) {
@@ -119,6 +119,16 @@ std::optional<place> first_place_of(const std::vector<changed_word>& words, Test
   const auto found = std::ranges::find_if(words, is_wanted);
   return found == words.end() ? std::nullopt : std::optional(found->at);
 }
+
+std::optional<place> place_touching(const workspace::contract_config& added,
+                                    const std::set<std::string>& covered, const changed_file& file,
+                                    const std::vector<changed_word>& words) {
+  auto at = first_place_of(
+      words, [&](auto& one) { return std::ranges::count(added.names, one.word->text) > 0; });
+  if (!at && (covered.contains(file.path) || covered.contains(file.old_path)))
+    at = file.first_place();
+  return at;
+}
 }  // namespace
 
 std::vector<raised_contract> contracts_touched(change& reviewed,
@@ -151,12 +161,7 @@ std::vector<raised_contract> contracts_touched(change& reviewed,
       ++into;
     }
     for (std::size_t index = 0; index < added.size(); ++index, ++into) {
-      auto at = first_place_of(words, [&](auto& one) {
-        return std::ranges::count(added[index].names, one.word->text) > 0;
-      });
-      if (!at && (covered[index].contains(file.path) || covered[index].contains(file.old_path))) {
-        at = file.first_place();
-      }
+      const auto at = place_touching(added[index], covered[index], file, words);
       if (at) into->places.push_back(*at);
     }
   }

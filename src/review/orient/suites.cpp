@@ -43,32 +43,31 @@ void add_lookalikes(const benchmark_sources& benchmarks, const strings& changed,
   }
 }
 
-std::vector<suite_to_race> benchmark_sources_for(change& reviewed, const strings& changed) {
-  constexpr double certain = 1e6;
+void add_programs_with(change& reviewed, const std::string& path, guesses& into) {
   const auto& benchmarks = reviewed.new_benchmarks();
+  const auto programs = benchmarks.programs_with(path);
+  // A header that every benchmark includes says little of each. Otherwise this beats any likeness.
+  const bool is_common = programs.size() > most_guesses;
+  if (programs.empty() || (is_common && !benchmarks.paths().contains(path))) return;
+  const double score = is_common ? 1e-3 : 1e6 / programs.size();
+  for (const auto& program : programs) {
+    const auto of = reviewed.role_of(program);
+    // One that includes a header may leave the registering to it.
+    const bool is_benchmark =
+        benchmarks.registers_benchmarks(program) || (of == role::benchmarks && program != path);
+    if (!is_benchmark || of == role::tests || score <= into[program].score) continue;
+    into[program] = {score, program == path ? "it changed" : "it includes " + path};
+  }
+}
+
+std::vector<suite_to_race> benchmark_sources_for(change& reviewed, const strings& changed) {
   guesses found;
   strings of_product;
   for (const auto& path : changed) {
+    add_programs_with(reviewed, path, found);
     if (is_product(reviewed.find(path)->role)) of_product.push_back(path);
   }
-  add_lookalikes(benchmarks, of_product, found);
-  for (const auto& path : changed) {
-    const auto programs = benchmarks.programs_with(path);
-    // A header that every benchmark includes says little of each.
-    const bool is_common = programs.size() > most_guesses;
-    if (is_common && !benchmarks.paths().contains(path)) continue;
-    const double score = is_common ? 1e-3 : certain / programs.size();
-    for (const auto& program : programs) {
-      const auto of = reviewed.role_of(program);
-      // One that includes a header may leave the registering to it.
-      const bool is_benchmark =
-          benchmarks.registers_benchmarks(program) || (of == role::benchmarks && program != path);
-      if (!is_benchmark || of == role::tests) continue;
-      auto& known = found[program];
-      if (score > known.score)
-        known = {score, program == path ? "it changed" : "it includes " + path};
-    }
-  }
+  add_lookalikes(reviewed.new_benchmarks(), of_product, found);
   std::multimap<double, suite_to_race, std::greater<>> ranked;
   for (const auto& [path, one] : found) ranked.emplace(one.score, suite_to_race{path, one.reason});
   std::vector<suite_to_race> best;
@@ -76,6 +75,26 @@ std::vector<suite_to_race> benchmark_sources_for(change& reviewed, const strings
     if (best.size() < most_guesses) best.push_back(suite);
   }
   return best;
+}
+
+/// Only CMake can tell what they are built from, so those that look related come first.
+void add_suites_without_paths(const strings& names, const strings& changed,
+                              std::vector<suite_to_race>& into) {
+  ab::likeness likeness;
+  for (const auto& name : names) likeness.add_suite(name, {});
+  std::map<std::size_t, std::string> resembled;
+  for (const auto& path : changed) {
+    const auto measures = likeness.to(path);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      if (measures[index].is_telling) resembled.emplace(index, path);
+    }
+  }
+  for (const auto& [index, path] : resembled)
+    into.push_back({names[index], "its name resembles " + path, true});
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (resembled.contains(index)) continue;
+    into.push_back({names[index], "no paths are set; 'photofinish ab --dry-run' decides", true});
+  }
 }
 }  // namespace
 
@@ -100,9 +119,7 @@ std::vector<suite_to_race> suites_for(change& reviewed) {
       without_paths.push_back(suite.name);
     }
   }
-  for (const auto& name : without_paths) {
-    found.push_back({name, "it has no paths, so 'photofinish ab --dry-run' decides", true});
-  }
+  add_suites_without_paths(without_paths, changed, found);
   if (!changed.empty() && (found.empty() || !without_paths.empty())) {
     std::ranges::move(benchmark_sources_for(reviewed, changed), std::back_inserter(found));
   }

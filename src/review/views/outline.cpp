@@ -92,8 +92,7 @@ class outline {
     }
     add_item("Size", "",
              formatted("{} since {} ({}){}", statistics_of(m.files), m.range.base,
-                       short_sha(m.range.merge_base),
-                       m.uncommitted.empty() ? "" : ", with uncommitted work"));
+                       short_sha(m.range.merge_base), m.uncommitted.empty() ? "" : ", with edits"));
     if (!m.files.empty()) add_item("Start at", m.files[0].path);
     if (!m.race.empty()) add_item("Race", "", m.race);
   }
@@ -149,6 +148,7 @@ class outline {
     for (const auto& one : pull.commits) add_item("Commit", short_sha(one.sha), one.subject);
     add_item("Files", "", first_few(pull.files, 20, ", "));
     add_body(pull.opening.body);
+    if (!pull.reviews.empty() || !pull.comments.empty()) add(heading, "Reviews and comments");
     add_remarks(pull.reviews);
     add_remarks(pull.comments);
 
@@ -205,8 +205,15 @@ class outline {
     }
     add(heading, "Suites to race");
     if (m.suites.empty()) add(sentence, "The change points to none.");
+    const suite_to_race* last = nullptr;
     for (const auto& one : m.suites) {
-      add_item(one.is_configured ? "suite" : "source", one.name, one.reason);
+      if (last != nullptr && one.is_configured && last->is_configured &&
+          last->reason == one.reason) {
+        blocks.back().subject += ", " + one.name;
+      } else {
+        add_item(one.is_configured ? "suite" : "source", one.name, one.reason);
+      }
+      last = &one;
     }
     add_list("Not found out", m.unknown);
     add_list("Not checked", m.unread_code);
