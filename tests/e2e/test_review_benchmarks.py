@@ -33,7 +33,8 @@ SOUND = {
     "default_is_timed": benchmark("k<<<1, 1>>>(); cudf::sort(t);", TIMES_DEFAULT, "sync"),
     "own_is_timed": benchmark("k<<<1, 1, 0, own.value()>>>();", TIMES_OWN),
     "set_elsewhere": benchmark("k<<<1, 1>>>();", "prepare(state);"),
-    "joined": benchmark("k<<<1, 1>>>(); cudaDeviceSynchronize();", tags="sync"),
+    "joined": benchmark("k<<<1, 1, 0, side>>>(); cudaDeviceSynchronize();", tags="sync"),
+    "address": benchmark(f"use(&v[0]); {WORK}", "thrust::device_vector<int> v(n);"),
     "only_words": benchmark(f'{WORK} log("cudaMalloc(p)", R"x(k<<<1, 1>>>(}})x"); // cudaFree(p);'),
     "dead_branch": benchmark(f"{WORK}\n#if 0\ncudaDeviceSynchronize();\n#endif"),
     "device_sync": benchmark("each(launch.get_stream(), [] __device__(auto g) { g.sync(); });"),
@@ -47,7 +48,7 @@ SOUND = {
         tags="timer",
     ),
     "timer_per_branch": benchmark(
-        f"if (n) {{ timer.start(); {WORK} timer.stop(); }} else {{ timer.start(); timer.stop(); }}",
+        f"if (n) {{ timer.start(); {WORK} timer.stop(); }} else {{ timer.start(); f(); timer.stop(); }}",
         tags="timer",
     ),
     "timer_in_guard": benchmark(f"scoped guard(timer); {WORK}", tags="timer"),
@@ -89,6 +90,17 @@ FAULTY = {
         "thrust::sort(thrust::cuda::par.on(launch.get_stream()), a, b); //! sync-tag"
     ),
     "cudf": benchmark("cudf::strings::strip(in); //! sync-tag", TIMES_DEFAULT),
+    "spaced_launch": benchmark(f"{WORK}\nk << <1, 1 >> > (n); //! launch-stream"),
+    "by_pointer": benchmark(f"{WORK}\n(*k)<<<1, 1>>>(n); //! launch-stream"),
+    "function_object": """struct runner {
+  void operator()(nvbench::launch&) const { k<<<1, 1>>>(); } //! launch-stream
+};
+void measure(nvbench::state& s) { s.exec(runner{}); }
+""",
+    "element": benchmark(f"{WORK}\nint x = v[0]; //! sync-tag", "thrust::device_vector<int> v(n);"),
+    "empty_timer": benchmark(
+        f"{WORK}\ntimer.start(); //! manual-timer\ntimer.stop();", tags="timer"
+    ),
     "malloc": benchmark(f"cudaMalloc(&p, n); //! timed-allocation\n{WORK}"),
     "vector": benchmark(f"thrust::device_vector<T> const v(n); //! timed-allocation\n{WORK}"),
     "host_vector": benchmark(f"std::vector<float> v(n); //! timed-allocation\n{WORK}"),

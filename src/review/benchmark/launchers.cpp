@@ -87,7 +87,18 @@ void read_tags(const program& source, stretch tags, launcher& into) {
 std::optional<routine> routine_in(const program& source, stretch argument) {
   if (const auto lambda = lambda_at(source.tokens(), argument.begin)) return lambda;
   const auto named = source.routines_named(argument.end - 1);
-  return named.size() == 1 ? std::optional(named[0]) : std::nullopt;
+  if (named.size() == 1) return named[0];
+  // An object of a class with a call operator, named or made on the spot.
+  const auto name = source.tokens()[argument.begin].text;
+  const auto type =
+      argument.end == argument.begin + 1 ? source.type_of(name, argument.begin) : name;
+  for (const auto& function : source.functions()) {
+    if (function.name.starts_with("operator") && function.name.ends_with("()") &&
+        ("::" + function.scope).ends_with("::" + std::string(type) + "::")) {
+      return routine{function.parameters, function.body};
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<launcher> launcher_of(const program& source, const declaration& owner,
@@ -101,6 +112,10 @@ std::optional<launcher> launcher_of(const program& source, const declaration& ow
   found.stream = timed_stream_at(source, owner, exec.at);
 
   frame first{.body = given->body, .streams = found.stream.holders};
+  if (!owner.body.holds(given->body.begin) &&
+      found.stream.from == timed_stream::origin::benchmark) {
+    found.stream.from = timed_stream::origin::unknown;  // out there, it goes by another name
+  }
   const auto parameters = m.parts(given->parameters);
   if (parameters.size() == 2) found.tags.insert("timer");
   for (std::size_t index = 0; index < parameters.size(); ++index) {

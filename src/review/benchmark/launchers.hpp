@@ -37,6 +37,6 @@ struct launcher {
   bool has_tag(std::string_view tag) const { return tags.contains(tag); }
 };
 
-/// Those that are lambdas or functions of the program.
+/// Those that are lambdas, functions or function objects of the program.
 std::vector<launcher> launchers_in(const program& source);
 }  // namespace photofinish::review

@@ -56,6 +56,18 @@ const std::vector<call>& program::calls_of(const declaration& function) const {
   return entry->second;
 }
 
+const std::vector<std::pair<const declaration*, position>>& program::callers_of(
+    std::string_view name) const {
+  if (m_callers.empty()) {
+    for (const auto& function : m_functions) {
+      for (const auto& made : calls_of(function)) {
+        if (passes_state(made)) m_callers[made.name].emplace_back(&function, made.at);
+      }
+    }
+  }
+  return m_callers[name];
+}
+
 std::vector<routine> program::routines_named(position name,
                                              std::optional<std::size_t> arguments) const {
   const auto qualifier = m_code.qualifier_of(name);
@@ -98,6 +110,11 @@ std::optional<binding> program::binding_of(std::string_view name, position at) c
     if (around == nullptr || around == own) return *one;
   }
   return std::nullopt;
+}
+
+std::string_view program::type_of(std::string_view name, position at) const {
+  const auto bound = binding_of(name, at);
+  return bound ? m_code.type_before(bound->name) : "";
 }
 
 bool program::leads_to(stretch expression, word_list words, int depth) const {

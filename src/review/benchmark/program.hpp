@@ -28,6 +28,10 @@ class program {
   const declaration* function_around(position at) const;
   const std::vector<call>& calls_of(const declaration& function) const;
 
+  /// The calls of that name that pass a state, each with the function that makes it.
+  const std::vector<std::pair<const declaration*, position>>& callers_of(
+      std::string_view name) const;
+
   /// What the name can mean where it stands; several if overloads cannot be told apart.
   std::vector<routine> routines_named(position name,
                                       std::optional<std::size_t> arguments = {}) const;
@@ -35,6 +39,8 @@ class program {
 
   /// The latest value that the name was given before `at`, in its function or else outside any.
   std::optional<binding> binding_of(std::string_view name, position at) const;
+  /// "device_vector" for a variable declared as `thrust::device_vector<T> const name`; or empty.
+  std::string_view type_of(std::string_view name, position at) const;
   /// Whether one of the words is in the expression, or in the values of its variables.
   bool leads_to(stretch expression, word_list words, int depth = 0) const;
   /// The text of a literal, or of a constant that holds one.
@@ -50,6 +56,8 @@ class program {
   std::multimap<std::string_view, std::size_t> m_by_name;
   std::map<std::string_view, std::vector<binding>> m_bindings;
   mutable std::map<position, std::vector<call>> m_calls;
+  mutable std::map<std::string_view, std::vector<std::pair<const declaration*, position>>>
+      m_callers;
   name_set m_states{"state"};
 };
 

@@ -11,10 +11,12 @@ bool is_container(std::string_view type) {
              type, {"make_device_uvector", "make_zeroed_device_uvector", "make_device_buffer"});
 }
 
-/// Whether its first argument grows with an axis.
-bool is_sized_by_axis(const program& source, const step& made) {
+/// Whether its first argument grows with an axis, or is written like `1 << 20` or `100000`.
+bool is_large(const program& source, const step& made) {
   const auto arguments = source.tokens().parts(made.arguments);
-  return !arguments.empty() && source.leads_to(arguments[0], {"get_int64", "get_int64_or_default"});
+  const auto& first = source.tokens()[made.arguments.begin];
+  return (first.kind == token_kind::number && first.text.size() > 3) ||
+         source.leads_to(arguments.at(0), {"get_int64", "get_int64_or_default", "<<"});
 }
 
 bool allocates(const program& source, const step& made) {
@@ -23,7 +25,7 @@ bool allocates(const program& source, const step& made) {
     const auto bound = source.binding_of(made.object, made.at);
     // Only one that starts empty in each run has to grow.
     return made.is_any({"resize", "reserve"}) && bound && made.in->body.holds(bound->name) &&
-           m[bound->name - 1] == ">" && is_container(m[m.partner(bound->name - 1) - 1].text);
+           is_container(m.type_before(bound->name));
   }
   if (starts_with_any(made.name,
                       {"cudaMalloc", "cudaHostAlloc", "cudaHostRegister", "cuMemAlloc"}) ||
@@ -39,7 +41,7 @@ bool allocates(const program& source, const step& made) {
     }
   }
   return made.full_name() == "std::vector" && made.is_direct &&
-         m[made.arguments.begin - 1] == "(" && is_sized_by_axis(source, made);
+         m[made.arguments.begin - 1] == "(" && is_large(source, made);
 }
 
 bool generates(const code& m, const step& made) {

@@ -97,7 +97,9 @@ void check_streams(const program& source, const launcher& timed, findings& found
     if (!made.is_timed || made.stops_timer()) continue;
     if (first_work == nullptr && !made.qualifier.starts_with("std::")) first_work = &made;
     const auto problem = rule.problem_with(made);
-    if (!problem.empty() && !rule.is_joined_after(index)) {
+    // Other streams may be used on purpose, and then joined. Leaving the stream out is a slip.
+    const auto given = stream_argument_of(source.tokens(), made);
+    if (!problem.empty() && ((given && given->empty()) || !rule.is_joined_after(index))) {
       found.push_back(checks::launch_stream.at(source.place_at(made.at), problem));
     }
   }

@@ -14,11 +14,8 @@ class stream_search {
   /// In the function up to `end`, and then in those that call it.
   void look_before(const declaration& function, position end) {
     if (!look_in(function, end)) return;
-    for (const auto& caller : m_source.functions()) {
-      if (setter || !m_source.tokens().find(caller.body, {function.name})) continue;
-      for (const auto& made : m_source.calls_of(caller)) {
-        if (made.name == function.name && m_source.passes_state(made)) look_before(caller, made.at);
-      }
+    for (const auto& [caller, at] : m_source.callers_of(m_source.tokens()[function.at].text)) {
+      if (setter == nullptr) look_before(*caller, at);
     }
   }
 
@@ -113,8 +110,7 @@ void add_stream_holders(const program& source, stretch body, name_set& holders) 
   const auto& m = source.tokens();
   for (const auto& one : m.bindings(body)) {
     // Data that was made on the stream does not hold it.
-    const auto& type = m[one.name - 1] == ">" ? m[m.partner(one.name - 1) - 1] : m[one.name - 1];
-    if (contains_any(type.text, {"vector", "buffer"})) continue;
+    if (contains_any(m.type_before(one.name), {"vector", "buffer"})) continue;
     if (holds_timed_stream(source, one.value, holders)) holders.insert(m[one.name].text);
   }
   for (const auto& made : calls_in(m, body)) {

@@ -57,6 +57,9 @@ timer_fault fault_at(const code& m, timer_uses uses, std::size_t index) {
   if (!starts || uses[index + 1].made->in != use.made->in || uses[index + 1].made->starts_timer()) {
     return std::nullopt;
   }
+  if (uses[index + 1].made->at == use.made->arguments.end + 4) {
+    return {{at, "The timer is stopped as soon as it is started, so it times no work."}};
+  }
   const auto exit = return_within(m, {at, uses[index + 1].made->at});
   return exit ? timer_fault({*exit, "This returns while the timer runs."}) : std::nullopt;
 }

@@ -24,7 +24,7 @@ inline constexpr check sync_tag{
     "The stream is held until the launcher returns, so the wait stalls until a timeout, or the "
     "host's waiting is counted as GPU time."};
 inline constexpr check timed_allocation{
-    "timed-allocation", severity::warning, "Memory is allocated or freed in the timed region",
+    "timed-allocation", severity::warning, "Memory is allocated in the timed region",
     "Every sample includes the allocator's time and noise, which hide a change in the work."};
 inline constexpr check timed_generation{
     "timed-generation", severity::warning, "Input data is generated in the timed region",

@@ -66,6 +66,11 @@ std::vector<call> calls_in(const code& source, stretch in) {
       if (source[at] == "new") add_new_array(source, {at, in.end}, found);
       if (is_statement_keyword(source[at]) || source[at] == "constexpr") continue;
       if (auto made = call_named_at(source, at, in)) found.push_back(std::move(*made));
+    } else if (source[at] == "<<<" && source[at - 1].is_any({")", "]"})) {
+      found.push_back({.at = at,
+                       .name = "A kernel",
+                       .arguments = source.inside(source.partner(at) + 3),
+                       .grid = source.inside(at)});
     } else if (const auto body = source.lambda_body(at)) {
       if (has_device_marker(source, {at, *body})) at = source.partner(*body);
     }

@@ -126,6 +126,11 @@ bool code::follows_type(position name) const {
   return before == ">" && partner(name - 1) != name - 1;
 }
 
+std::string_view code::type_before(position name) const {
+  const auto last = (*this)[name - 1] == "const" ? name - 2 : name - 1;
+  return (*this)[(*this)[last] == ">" ? partner(last) - 1 : last].text;
+}
+
 std::vector<binding> code::bindings(stretch in) const {
   const auto& self = *this;
   std::vector<binding> found;

@@ -53,6 +53,8 @@ class code {
   /// "cub::DeviceScan::" for the last name of `cub::DeviceScan::InclusiveSum`.
   std::string qualifier_of(position name) const;
   bool follows_type(position name) const;
+  /// The last name of that type, without its template arguments.
+  std::string_view type_before(position name) const;
   std::vector<binding> bindings(stretch in) const;
   /// The { of the lambda whose [ this is.
   std::optional<position> lambda_body(position opening) const;

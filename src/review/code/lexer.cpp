@@ -124,6 +124,12 @@ class lexer {
   }
 
   void read_sign() {
+    // As some editors space a launch.
+    if (is_at(m_at, "<< <")) {
+      emit(token_kind::sign, m_at, m_at, m_at + 4);
+      (m_is_in_directive ? m_words : m_file.tokens).back().text = "<<<";
+      return;
+    }
     std::size_t length = 1;
     for (const std::string_view sign :
          {"<<<", "...", "::", "->", "##", "==", "!=", "<=", ">=", "<<", "&&", "||"}) {
