@@ -8,6 +8,7 @@
 #include "support/units.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace photofinish::review {
 namespace {
@@ -52,10 +53,9 @@ place place_in(const json& item, change& reviewed) {
   if (path.is_absolute()) path = path.lexically_relative(reviewed.git.directory);
   const std::string file = path.lexically_normal();
   const auto given = item.find("line");
-  const auto line =
-      given == item.end()
-          ? std::nullopt
-          : parse_integer(given->is_string() ? text_under(item, "line") : json_text(*given));
+  const auto line = given == item.end() ? std::nullopt
+                                        : parse_number(given->is_string() ? text_under(item, "line")
+                                                                          : json_text(*given));
   if (file.empty() || !line) throw unusable("it has no 'file' and 'line'");
 
   const bool is_deleted = reviewed.find(file) != nullptr && reviewed.find(file)->is_deleted();
@@ -63,7 +63,8 @@ place place_in(const json& item, change& reviewed) {
   if (text == nullptr) throw unusable(formatted("there is no file {}", file));
   const auto lines =
       std::ranges::count(*text, '\n') + (text->empty() || text->ends_with('\n') ? 0 : 1);
-  if (*line < 1 || *line > lines) throw unusable(formatted("{} has no line {}", file, *line));
+  if (*line < 1 || *line > lines || *line != std::floor(*line))
+    throw unusable(formatted("{} has no line {}", file, *line));
   return {file, static_cast<int>(*line), is_deleted};
 }
 
@@ -108,7 +109,7 @@ void merge_each(const json& reply, const std::string& kind, decltype(merge_findi
       merge((*list)[index], reviewed, into);
     } catch (const unusable& error) {
       into.dropped.push_back(
-          formatted("Its {} {} was dropped: {}.", kind, index + 1, error.what()));
+          formatted("The reviewer's {} {} was dropped: {}.", kind, index + 1, error.what()));
     }
   }
 }

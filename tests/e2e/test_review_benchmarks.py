@@ -48,7 +48,8 @@ SOUND = {
         tags="timer",
     ),
     "timer_per_branch": benchmark(
-        f"if (n) {{ timer.start(); {WORK} timer.stop(); }} else {{ timer.start(); f(); timer.stop(); }}",
+        f"if (n) {{ timer.start(); {WORK} timer.stop(); }} "
+        "else { timer.start(); f(); timer.stop(); }",
         tags="timer",
     ),
     "timer_in_guard": benchmark(f"scoped guard(timer); {WORK}", tags="timer"),

@@ -204,7 +204,7 @@ def test_a_reviewer_gets_the_brief_and_only_real_places_are_kept(tmp_path):
     start({"AGENTS.md": "Be kind.\n", "gone.txt": "old\n"})
     git("rm", "--quiet", "gone.txt")
     write({"bench/a.cu": benchmark(LAUNCH), "two.txt": "a\nb"})
-    places = [("./two.txt", 2), ("gone.txt", "1"), ("two.txt", 3), ("two.txt", 0), ("no.txt", 1)]
+    places = [("./two.txt", 2.0), ("gone.txt", "1"), ("two.txt", 3), ("two.txt", 0), ("no.txt", 1)]
     places += [("../reply", 1), ("bench", 1), ("two.txt", None)]
     reply = {
         "summary": "Fine.",

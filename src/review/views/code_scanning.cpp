@@ -76,6 +76,7 @@ strings caveats_of(const report& made) {
   if (made.lacks_intent())
     caveats.push_back(std::string("Required context is missing: ") + missing_intent);
   if (!made.reviewer_failure.empty()) caveats.push_back(made.reviewer_failure);
+  caveats.insert(caveats.end(), made.dropped.begin(), made.dropped.end());
   caveats.insert(caveats.end(), made.unread_code.begin(), made.unread_code.end());
   return caveats;
 }
