@@ -33,7 +33,8 @@ USES = {
     "setup": ["audit", "race"],
     "saved": ["formats", "report"],
     "store": ["repo", "saved"],
-    "cli": ["ab", "bisect", "saved", "setup", "store", "tuner"],
+    "ci": ["repo", "saved"],
+    "cli": ["ab", "bisect", "ci", "saved", "setup", "store", "tuner"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 

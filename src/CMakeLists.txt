@@ -10,8 +10,8 @@ endif()
 
 if(PHOTOFINISH_BUILD_PROGRAM)
   foreach(module stats formats compare report saved repo store workspace audit suites race
-      dispatch ab bisect tune tuner setup cli)
+      dispatch ab bisect tune tuner setup ci cli)
     add_subdirectory(${module})
   endforeach()
-  photofinish_build_quickly(repo store workspace dispatch setup ab bisect tuner cli)
+  photofinish_build_quickly(repo store workspace dispatch setup ab bisect tuner ci cli)
 endif()

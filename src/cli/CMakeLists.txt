@@ -1,8 +1,8 @@
-photofinish_add_module(cli SOURCES ab.cpp bisect.cpp calibrate.cpp compare.cpp confirmation.cpp doctor.cpp init.cpp
+photofinish_add_module(cli SOURCES ab.cpp bisect.cpp calibrate.cpp ci.cpp compare.cpp confirmation.cpp doctor.cpp init.cpp
   merge.cpp output.cpp parser.cpp shared_flags.cpp show.cpp
   comment.cpp pull_request_flags.cpp resume_flag.cpp
   build_flags.cpp clean.cpp history.cpp tune.cpp
-  USES ab bisect saved setup store tuner)
+  USES ab bisect ci saved setup store tuner)
 target_link_libraries(photofinish_cli PRIVATE CLI11::CLI11)
 
 add_executable(photofinish main.cpp)

@@ -44,11 +44,13 @@ struct subcommand {
   std::string details;
   std::vector<flag> flags;
   std::function<exit_code()> run;
+  std::vector<subcommand> children;  // instead of flags and `run`
 };
 
 subcommand ab_command();
 subcommand bisect_command();
 subcommand calibrate_command();
+subcommand ci_command();
 subcommand clean_command();
 subcommand comment_command();
 subcommand compare_command(const std::string& command_line);

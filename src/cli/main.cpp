@@ -28,7 +28,7 @@ exit_code run(int argc, char** argv) {
     }
     return parse_and_run(
         {ab_command(), compare_command(shell_line(words)), show_command(), merge_command(),
-         comment_command(), bisect_command(), history_command(), tune_command(),
+         comment_command(), bisect_command(), history_command(), tune_command(), ci_command(),
          calibrate_command(), init_command(), doctor_command(), clean_command()},
         argc, argv);
   } catch (const bad_input& error) {

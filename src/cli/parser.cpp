@@ -36,6 +36,36 @@ void add_flag(CLI::App& app, const flag& described) {
   if (option->nonpositional()) option->option_text(described.value_name);
   if (described.repeatable) option->trigger_on_parse();
 }
+
+void add_commands(CLI::App& app, const std::vector<subcommand>& commands) {
+  for (const auto& described : commands) {
+    auto* const parser = app.add_subcommand(described.name, described.summary);
+    parser->footer(described.details);
+    for (const auto& option : described.flags) add_flag(*parser, option);
+    add_commands(*parser, described.children);
+  }
+}
+
+/// `words` are the arguments that follow the name of `app`, which is called `path` in full.
+[[noreturn]] void reject(const CLI::ParseError& error, const CLI::App& app, const std::string& path,
+                         char** words) {
+  if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
+    reject(error, *chosen.front(), path + " " + chosen.front()->get_name(), words + 1);
+  }
+  std::vector<std::string> names;
+  for (const auto* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (!names.empty() && *words != nullptr) throw bad_input(not_among("command", *words, names));
+  throw bad_input(formatted("{}\nSee '{} --help'.", error.what(), path));
+}
+
+exit_code run_chosen(const CLI::App& app, const std::vector<subcommand>& commands) {
+  for (const auto& described : commands) {
+    if (!app.got_subcommand(described.name)) continue;
+    if (described.children.empty()) return described.run();
+    return run_chosen(*app.get_subcommand(described.name), described.children);
+  }
+  throw bad_input("name a command.\n\n" + app.help());
+}
 }  // namespace
 
 exit_code parse_and_run(const std::vector<subcommand>& commands, int argc, char** argv) {
@@ -43,28 +73,14 @@ exit_code parse_and_run(const std::vector<subcommand>& commands, int argc, char*
   app.set_version_flag("--version", formatted("photofinish {}", version()));
   app.get_formatter()->column_width(flag_column);
   app.require_subcommand(0, 1);
-  std::vector<std::string> names;
-  for (const auto& described : commands) {
-    auto* const parser = app.add_subcommand(described.name, described.summary);
-    parser->footer(described.details);
-    for (const auto& option : described.flags) add_flag(*parser, option);
-    names.push_back(described.name);
-  }
-
+  add_commands(app, commands);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     return static_cast<exit_code>(app.exit(request));
   } catch (const CLI::ParseError& error) {
-    if (!app.get_subcommands().empty()) {
-      throw bad_input(formatted("{}\nSee 'photofinish {} --help'.", error.what(),
-                                app.get_subcommands().front()->get_name()));
-    }
-    throw bad_input(not_among("command", argv[1], names));
+    reject(error, app, app.get_name(), argv + 1);
   }
-  for (const auto& described : commands) {
-    if (app.got_subcommand(described.name)) return described.run();
-  }
-  throw bad_input("name a command.\n\n" + app.help());
+  return run_chosen(app, commands);
 }
 }  // namespace photofinish::cli

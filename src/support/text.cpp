@@ -35,8 +35,8 @@ std::size_t control_length(std::string_view text) {
   }
   return 0;
 }
+}  // namespace
 
-/// Levenshtein's, ignoring case.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -50,7 +50,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   }
   return row.back();
 }
-}  // namespace
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view blank = " \t\r\n";

@@ -18,6 +18,9 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// "1 state", "2 states".
 std::string counted(std::size_t count, std::string_view noun);
 
+/// Levenshtein's, ignoring case.
+std::size_t edit_distance(std::string_view from, std::string_view to);
+
 /// "there is no axis 'n'. Did you mean 'N'?", or with the known names when none is close.
 std::string not_among(std::string_view kind, std::string_view name,
                       const std::vector<std::string>& known);

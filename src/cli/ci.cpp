@@ -1,0 +1,232 @@
+#include "ci/changes/changed_paths.hpp"
+#include "ci/changes/impact.hpp"
+#include "ci/files/github_output.hpp"
+#include "ci/matrix/expand.hpp"
+#include "ci/matrix/plan_views.hpp"
+#include "ci/summary/summary.hpp"
+#include "cli/output.hpp"
+#include "repo/github.hpp"
+#include "support/pattern.hpp"
+
+#include <iterator>
+#include <limits>
+#include <sstream>
+
+namespace photofinish::cli {
+namespace {
+using values = const std::vector<std::string>&;
+
+struct ci_options {
+  output_options output;
+  bool lists_all = false;
+};
+
+struct matrix_options : ci_options {
+  ci::matrix_request request;
+  std::string plan_file;
+  std::optional<ci::github_layout> layout;
+};
+
+struct changes_options : ci_options {
+  std::string projects_file = "ci/project_files_and_dependencies.yaml";
+  std::string base;
+  std::string head = "HEAD";
+  std::string paths_file;
+  bool reads_standard_input = false;
+};
+
+struct summary_options : ci_options {
+  ci::summary_request request;
+  std::string pull_request;
+  std::string head;
+};
+
+/// The command's `run` keeps `target` alive.
+flag ci_text_flag(const char* names, const char* value_name, const char* help,
+                  std::string& target) {
+  return {.names = names, .value_name = value_name, .help = help, .apply = [&target](values given) {
+            if (given[0].empty()) throw bad_input("its value is empty");
+            target = given[0];
+          }};
+}
+
+flag ci_switch(const char* names, const char* help, bool& target) {
+  return {.names = names, .help = help, .apply = [&target](values) { target = true; }, .values = 0};
+}
+
+flag ci_projects_flag(const char* names, const char* help, std::optional<ci::strings>& target) {
+  return {.names = names,
+          .value_name = "'PROJECT...'",
+          .help = help,
+          .apply =
+              [&target](values given) {
+                auto& projects = target ? *target : target.emplace();
+                std::istringstream words(given[0]);
+                for (std::string word; words >> word;) projects.push_back(word);
+              },
+          .repeatable = true};
+}
+
+std::vector<flag> with_ci_output(const std::shared_ptr<ci_options>& options,
+                                 std::vector<flag> flags) {
+  std::ranges::move(output_flags({options, &options->output}, output_format::json),
+                    std::back_inserter(flags));
+  return flags;
+}
+
+void print_ci_view(const ci_options& options, const auto& result, auto... extent) {
+  const auto format = options.output.format();
+  write_all(STDOUT_FILENO,
+            format == output_format::json       ? ci::json_view(result)
+            : format == output_format::markdown ? ci::markdown_view(result, extent...)
+                                                : ci::terminal_view(result, extent...),
+            "the standard output");
+}
+
+exit_code run_matrix(const matrix_options& options) {
+  if (options.layout && options.output.asked_format) {
+    throw bad_input("--github prints the matrices instead of a report, so it takes no --format");
+  }
+  const auto planned = ci::expand_matrix(options.request);
+  if (options.layout) {
+    write_all(STDOUT_FILENO, ci::github_matrices(planned, *options.layout), "the standard output");
+  } else {
+    print_ci_view(options, planned);
+  }
+  if (!options.plan_file.empty()) write_file(options.plan_file, ci::json_view(planned));
+  return exit_code::fine;
+}
+
+exit_code run_changes(const changes_options& options) {
+  constexpr std::size_t brief_files = 20;
+  const std::vector sources{!options.base.empty(), !options.paths_file.empty(),
+                            options.reads_standard_input};
+  if (std::ranges::count(sources, true) != 1) {
+    throw bad_input("give exactly one of BASE [HEAD], --paths FILE and --stdin");
+  }
+  const auto paths =
+      options.base.empty()
+          ? ci::paths_listed_in(options.reads_standard_input ? "/dev/stdin" : options.paths_file)
+          : ci::paths_between(options.base, options.head);
+  const auto found = ci::impact_of(paths, options.projects_file);
+  ci::set_step_outputs(ci::build_lists(found));
+  print_ci_view(options, found,
+                options.lists_all ? std::numeric_limits<std::size_t>::max() : brief_files);
+  return exit_code::fine;
+}
+
+void check_summary_flags(const summary_options& options) {
+  const auto& asked = options.request;
+  if (asked.plan_file.empty()) throw bad_input("name the PLAN that `ci matrix --plan` wrote");
+  if (!asked.run.empty() && !asked.jobs_file.empty()) {
+    throw bad_input("give --run or --jobs, not both");
+  }
+  if (asked.run.empty() && asked.jobs_file.empty() && asked.results_folder.empty()) {
+    throw bad_input("say how the jobs ended, with --run, --jobs or --results");
+  }
+  if (!asked.repository.empty() && asked.run.empty()) throw bad_input("--repo needs --run");
+  if (options.head.empty()) return;
+  if (options.pull_request.empty()) throw bad_input("--head needs --comment");
+  if (!whole_name_matcher("[0-9a-f]{40}|[0-9a-f]{64}")(options.head)) {
+    throw bad_input("--head needs a commit's whole hash");
+  }
+}
+
+exit_code run_summary(const summary_options& options) {
+  check_summary_flags(options);
+  const auto summary = ci::summarise(options.request);
+  print_ci_view(options, summary, options.lists_all);
+  if (!options.pull_request.empty()) ci::post_summary(summary, options.pull_request, options.head);
+  return summary.passed() ? exit_code::fine : exit_code::regression;
+}
+
+subcommand matrix_command() {
+  const auto options = std::make_shared<matrix_options>();
+  auto& asked = options->request;
+  std::vector<flag> flags{
+      ci_text_flag("FILE", "", "The matrix (default ci/matrix.yaml).", asked.file),
+      ci_text_flag("--workflow", "NAME", "The one to expand (default pull_request).",
+                   asked.workflow),
+      ci_projects_flag("--full", "Only these projects, as in FULL_BUILD.", asked.full),
+      ci_projects_flag("--lite", "And these from the lite workflow, as in LITE_BUILD.", asked.lite),
+      ci_switch("--ignore-override", "Pass over the override workflow.", asked.ignores_override),
+      ci_text_flag("--plan", "FILE", "Also save the jobs there, for `ci summary`.",
+                   options->plan_file),
+      {.names = "--github",
+       .value_name = "stages|groups",
+       .help = "Print GitHub Actions matrices, as lines for $GITHUB_OUTPUT: one for each stage, or "
+               "one of groups that each have their own.",
+       .apply = [options](values given) {
+         options->layout = choice<ci::github_layout>("layout", given[0], {"stages", "groups"});
+       }}};
+  return {.name = "matrix",
+          .summary = "Expand a YAML matrix to its jobs.",
+          .details = "Exit status: 0 done; 2 bad usage or input.",
+          .flags = with_ci_output(options, std::move(flags)),
+          .run = [options] { return run_matrix(*options); }};
+}
+
+subcommand changes_command() {
+  const auto options = std::make_shared<changes_options>();
+  std::vector<flag> flags{
+      ci_text_flag("BASE", "", "The ref that the change is meant for.", options->base),
+      ci_text_flag("HEAD", "", "The change (default HEAD), taken from where it left BASE.",
+                   options->head),
+      ci_text_flag("--paths", "FILE", "The changed paths instead: one a line, or parted by NULs.",
+                   options->paths_file),
+      ci_switch("--stdin", "The same from the standard input.", options->reads_standard_input),
+      ci_text_flag("--projects", "FILE",
+                   "The projects (default ci/project_files_and_dependencies.yaml).",
+                   options->projects_file),
+      ci_switch("--all", "List every changed file, not 20 a project.", options->lists_all)};
+  return {.name = "changes",
+          .summary = "Tell which projects need a full or a lite build.",
+          .details =
+              "FULL_BUILD and LITE_BUILD also go to $GITHUB_OUTPUT.\n\n"
+              "Exit status: 0 done; 2 bad usage or input; 3 the clone could not be deepened.",
+          .flags = with_ci_output(options, std::move(flags)),
+          .run = [options] { return run_changes(*options); }};
+}
+
+subcommand summary_command() {
+  const auto options = std::make_shared<summary_options>();
+  auto& asked = options->request;
+  std::vector<flag> flags{
+      ci_text_flag("PLAN", "", "The file of `ci matrix --plan`.", asked.plan_file),
+      ci_text_flag("--run", "NUMBER|URL", "Ask GitHub for this run's jobs, through gh.", asked.run),
+      ci_text_flag("--repo", "[HOST/]OWNER/NAME", "Whose run that number is.", asked.repository),
+      ci_text_flag("--jobs", "FILE", "GitHub's list of the jobs, saved before.", asked.jobs_file),
+      ci_text_flag("--results", "FOLDER",
+                   "Has ID/outcome and ID/sccache_stats.json for the jobs that left them.",
+                   asked.results_folder),
+      ci_text_flag("--step", "NAME", "The step with the main command (default: the longest).",
+                   asked.main_step),
+      ci_text_flag("--race", "FILE", "Show the verdict of this comparison.json, or its folder.",
+                   asked.race_file),
+      {.names = "--comment",
+       .value_name = "NUMBER|URL",
+       .help = "Post the summary on this pull request, in place of the last.",
+       .apply =
+           [options](values given) {
+             options->pull_request = repo::pull_request_reference(given[0]);
+           }},
+      ci_text_flag("--head", "SHA", "Post only while the pull request is at this commit.",
+                   options->head),
+      ci_switch("--all", "Leave nothing out of the text. Markdown may then fill a run's page.",
+                options->lists_all)};
+  return {.name = "summary",
+          .summary = "Report a run's passes, times and cache hits, with blame by tag.",
+          .details =
+              "Exit status: 0 every job of the matrix passed; 1 one did not, or the override\n"
+              "workflow was used; 2 bad usage or input; 3 GitHub did not answer.",
+          .flags = with_ci_output(options, std::move(flags)),
+          .run = [options] { return run_summary(*options); }};
+}
+}  // namespace
+
+subcommand ci_command() {
+  return {.name = "ci",
+          .summary = "Plan the jobs of CI, and report on them.",
+          .children = {matrix_command(), changes_command(), summary_command()}};
+}
+}  // namespace photofinish::cli
