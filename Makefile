@@ -70,7 +70,7 @@ gpu-check: test-build
 
 bench: gpu-bundle
 	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate \
-	  stock-planted harness repeats compile crashes readers files history bisection \
+	  stock-planted harness repeats compile crashes readers files history planning bisection \
 	  search difference memcpy; status=$$?; \
 	  OUT=build/bench RACES=10 build/gpu-bundle/run stock-identical && exit $$status
 

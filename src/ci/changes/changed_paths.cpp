@@ -47,7 +47,8 @@ class history {
   std::optional<std::string> merge_base(const std::string& base, const std::string& head) const {
     for (int depth = first_depth;; depth *= 4) {
       auto found = git().attempt({"merge-base", base, head});
-      if (boundary().empty() || (found && !is_cut_above(*found, base, head))) return found;
+      if (found == base || found == head || boundary().empty()) return found;
+      if (found && !is_cut_above(*found, base, head)) return found;
       if (deepen(depth)) continue;
       if (found) return found;
       throw cannot_finish(
