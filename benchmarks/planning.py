@@ -62,7 +62,9 @@ def write_change(folder: Path) -> None:
 def measure(program: Path, folder: Path) -> bool:
     def timed(figure: str, arguments: str, code: int = 0) -> bool:
         def once() -> None:
-            done = subprocess.run([program, "ci", *arguments.split()], cwd=folder, capture_output=True)
+            done = subprocess.run(
+                [program, "ci", *arguments.split()], cwd=folder, capture_output=True
+            )
             if done.returncode != code:
                 sys.exit(f"{figure}: exit status {done.returncode}: {done.stderr.decode()}")
 
@@ -82,7 +84,9 @@ def measure(program: Path, folder: Path) -> bool:
     write_jobs(folder)
     met += [
         timed("summary, 10,000 jobs", "summary plan.json --jobs jobs.json --format markdown", 1),
-        timed("changes, 100,000 paths", "changes --paths paths --projects projects.yaml --format json"),
+        timed(
+            "changes, 100,000 paths", "changes --paths paths --projects projects.yaml --format json"
+        ),
         timed("Refusing 1,000,000 jobs", "matrix huge.yaml", 2),
         timed("Refusing an alias bomb", "matrix bomb.yaml", 2),
     ]

@@ -36,7 +36,9 @@ def span(start: int, end: int) -> Json:
     return {"started_at": started, "completed_at": ended}
 
 
-def github_job(name: str, conclusion: str | None = "success", start: int = 0, end: int = 60) -> Json:
+def github_job(
+    name: str, conclusion: str | None = "success", start: int = 0, end: int = 60
+) -> Json:
     return {"name": name, "conclusion": conclusion, **span(start, end)}
 
 

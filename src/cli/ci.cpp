@@ -215,7 +215,7 @@ subcommand summary_command() {
       ci_switch("--all", "Leave nothing out of the text. Markdown may then fill a run's page.",
                 options->lists_all)};
   return {.name = "summary",
-          .summary = "Report a run's passes, times and cache hits, with blame by tag.",
+          .summary = "Report a run's passes and times, with blame by tag.",
           .details =
               "Exit status: 0 every job of the matrix passed; 1 one did not, or the override\n"
               "workflow was used; 2 bad usage or input; 3 GitHub did not answer.",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import commit, git, write
+from helpers import PHOTOFINISH, commit, git, run, write
 from planning import CCCL, ci, ci_json, needs_cccl
 
 PROJECTS = r"""projects:
@@ -166,6 +166,10 @@ def test_a_fault_is_told_with_its_line(right, wrong, complaint):
     write({"bad.yaml": PROJECTS.replace(right, wrong)})
     said = ci("changes", "--stdin", "--projects", "bad.yaml", input="a" * 80 + "!", code=2)
     assert f"bad.yaml{complaint}" in said
+
+
+def test_an_empty_list_is_pointed_out():
+    assert "lists no path" in run(PHOTOFINISH, "ci", "changes", "--stdin", input="").stderr
 
 
 def test_it_takes_exactly_one_source_of_paths():

@@ -42,13 +42,13 @@ def test_a_test_brings_its_build_and_both_are_named_by_the_grammar():
 
 def test_optional_parts_other_compilers_and_own_tags():
     matrix(
-        "{jobs: build, cxx: msvc2022, py_version: 3.10, cmake_options: -DA=1, args: -x, mode: fast}",
+        "{jobs: build, cxx: msvc2022, py_version: 3.10, cmake_options: -DA=1, args: -x, mode: on}",
         "{jobs: build, cxx: clang-18, cudacxx: clang, cpu: arm64}",
     )
     assert [(job["full_name"], job["runner"]) for job in jobs()] == [
         ("Kernels ClangCUDA / [CTK12.10 Clang18] Build(arm64)", "linux-arm64-cpu16"),
         (
-            "Kernels nvcc MSVC / [CTK12.10 MSVC14.40 py3.10 mode=fast] Build(amd64): -DA=1 -x",
+            "Kernels nvcc MSVC / [CTK12.10 MSVC14.40 py3.10 mode=on] Build(amd64): -DA=1 -x",
             "windows-amd64-cpu16",
         ),
     ]
@@ -220,6 +220,12 @@ def test_an_alias_bomb_is_refused():
     levels = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 30)]
     write({"bomb.yaml": "a0: &a0 x\n" + "".join(levels)})
     assert "bomb.yaml:7: with its aliases expanded" in ci("matrix", "bomb.yaml", code=2)
+
+
+def test_defaults_cannot_multiply_a_small_file_past_the_limit():
+    tables = TABLES.replace("  mode:", f"  mode: {{default: {[*range(5000)]}}}")
+    write({"big.yaml": f"workflows: {{weekly: {[{'jobs': 'build'}] * 5000}}}\n{tables}"})
+    assert "big.yaml:1: with their defaults" in ci("matrix", "big.yaml", code=2)
 
 
 def test_damaged_files_are_read_or_refused_with_a_place():

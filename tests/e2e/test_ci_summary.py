@@ -82,7 +82,9 @@ def test_the_worked_example():
     assert tag_lines(report)[1:] == ["🔍 jobs: Build 🔍", "🔍 std: 20 🔍", "🟨 cpu"]
     assert re.search(r"🔍 Build +Pass: +66%/3 .* Avg: 25m 01s", report)
     assert re.search(r"🔍 20 +Pass: +66%/3 .* Hits: 45%/100", report)
-    assert "🟩 cli: Pass: 100%/1 | Total: 2m 05s | Avg: 2m 05s | Max: 2m 05s | Hits: 66%/3" in report
+    assert (
+        "🟩 cli: Pass: 100%/1 | Total: 2m 05s | Avg: 2m 05s | Max: 2m 05s | Hits: 66%/3" in report
+    )
 
 
 @pytest.mark.usefixtures("_worked_example")
@@ -111,7 +113,9 @@ def test_tags_come_by_blame_and_values_in_natural_order():
 def test_cancelled_and_skipped_jobs_fail_the_run_but_are_not_blamed():
     save_run(({"std": 17}, "success"), ({"std": 20}, "cancelled"), ({"std": 23}, "skipped"))
     report = summary()
-    assert "Pass: 33%/3 | Total: 2m 00s | Avg: 1m 00s | Max: 1m 00s | 1 cancelled, 1 skipped" in report
+    assert (
+        "Pass: 33%/3 | Total: 2m 00s | Avg: 1m 00s | Max: 1m 00s | 1 cancelled, 1 skipped" in report
+    )
     assert tag_lines(report) == ["🟨 std"]
     assert "  ⬜ 20" in report
     assert "cancelled  job 2\n  skipped    job 3" in report
@@ -129,7 +133,9 @@ def test_random_runs_add_up_and_blame_only_a_value_with_every_failure():
             {tags["std"] for tags, ending in jobs if ending == wanted}
             for wanted in ("failure", "success")
         )
-        assert block["blamed"] == (min(failing) if len(failing) == 1 and passing - failing else None)
+        assert block["blamed"] == (
+            min(failing) if len(failing) == 1 and passing - failing else None
+        )
         assert sum(value["failed"] for value in block["values"]) == endings.count("failure")
         assert (report["jobs"], report["missing"]) == (6, endings.count(None))
 
@@ -150,6 +156,7 @@ def test_lists_of_jobs_in_every_shape_that_gh_saves():
     expected = summary()
     pages = [{"jobs": [first]}, {"jobs": [second]}]
     viewed = json.dumps({"jobs": [first, second]}).replace("d_at", "dAt").replace("Z", ".5+00:00")
+    viewed = viewed.replace("31T", "31 ")
     retried = [second | {"run_attempt": 2}, first | {"name": "job 2", "run_attempt": 1}, first]
     for text in ("\ufeff" + "\r\n".join(map(json.dumps, pages)), viewed, pages, retried):
         write({"jobs.json": text if isinstance(text, str) else json.dumps(text)})
@@ -168,7 +175,11 @@ def test_a_real_plan_joins_by_long_cut_and_nested_names():
     listed = [*map(github_job, names[:3]), github_job(f"caller / {names[3]}", "failure")]
     write({"jobs.json": json.dumps(listed)})
     report = summary_json()
-    assert [job["outcome"] for job in report["matrix_jobs"]] == [*["passed"] * 3, "failed", "skipped"]
+    assert [job["outcome"] for job in report["matrix_jobs"]] == [
+        *["passed"] * 3,
+        "failed",
+        "skipped",
+    ]
     assert report["other_jobs"] == []
 
 

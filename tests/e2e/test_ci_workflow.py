@@ -96,6 +96,8 @@ def test_the_comment_waits_for_ci_and_gains_the_races_verdict(runner):
     state = {"suite": "s", "benchmark": "b", "axes": {}, "metric": "gpu_time", "status": "faster"}
     race = {"schema": "photofinish.comparison/1", "verdict": "improvement", "states": [state]}
     write({"race/comparison.json": json.dumps(race)})
-    hub.set_run(42, workflow="race.yml", head=head, artifacts={"photofinish": str(Path.cwd() / "race")})
+    hub.set_run(
+        42, workflow="race.yml", head=head, artifacts={"photofinish": str(Path.cwd() / "race")}
+    )
     (comment,) = post()
     assert "🟩 Race: improvement (1 faster)" in comment

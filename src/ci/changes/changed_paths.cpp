@@ -153,6 +153,8 @@ strings paths_listed_in(const std::string& file) {
     if (part.starts_with("./")) part.erase(0, 2);
     if (!part.empty()) paths.push_back(std::move(part));
   }
+  // As from a pipe whose first command failed.
+  if (paths.empty()) progress::warn(file + " lists no path, so nothing needs building");
   return paths;
 }
 }  // namespace photofinish::ci

@@ -81,11 +81,16 @@ matrix_entry read_entry(const yaml_node& given, const tag_rules& rules, const ca
 }
 
 std::vector<matrix_entry> read_workflow(const yaml_node& given, const tag_rules& rules,
-                                        const catalog& known) {
+                                        const catalog& known, std::size_t& values_so_far) {
   std::vector<matrix_entry> entries;
   for (const auto* item : given.items()) {
     auto& values = entries.emplace_back(read_entry(*item, rules, known)).values;
     values.insert(rules.defaults.begin(), rules.defaults.end());
+    for (const auto& tag : values) values_so_far += tag.second.size();
+    if (values_so_far > limits::yaml_values) {
+      item->fail(formatted("with their defaults, the entries are over the limit of {} values",
+                           limits::yaml_values));
+    }
     for (const auto& tag : rules.required) {
       if (!values.contains(tag)) item->fail(formatted("this entry needs the tag '{}'", tag));
     }
@@ -135,12 +140,13 @@ matrix_file read_matrix_file(const std::string& path) {
 
   matrix_file matrix{.known = read_catalog(root)};
   const auto rules = read_tag_rules(root, matrix.known);
+  std::size_t values = 0;
   for (const auto& [key, given] : workflows.members()) {
     if (key->word() == "exclude") {
       matrix.excluded = read_exclusions(*given, rules, matrix.known);
     } else {
       (key->scalar == "override" ? matrix.override_entries : matrix.workflows[key->scalar]) =
-          read_workflow(*given, rules, matrix.known);
+          read_workflow(*given, rules, matrix.known, values);
     }
   }
   return matrix;

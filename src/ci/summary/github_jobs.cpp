@@ -10,6 +10,7 @@
 #include "support/progress.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <ctime>
 
@@ -21,7 +22,8 @@ using formats::json_value;
 std::optional<seconds> moment_in(json_value given) {
   // gh gives the year 1 for a time that has not come.
   if (given.text_or_empty().empty() || given.text().starts_with("0001-")) return std::nullopt;
-  const std::string text(given.text());
+  std::string text(given.text());
+  std::ranges::replace(text, ' ', 'T');  // RFC 3339 allows either
   std::tm parts{};
   const char* rest = ::strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
   if (rest != nullptr) rest = ::strptime(rest + std::strspn(rest, ".0123456789"), "%z", &parts);
