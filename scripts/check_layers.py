@@ -34,7 +34,8 @@ USES = {
     "saved": ["formats", "report"],
     "store": ["repo", "saved"],
     "review": ["ab"],
-    "cli": ["ab", "bisect", "review", "saved", "setup", "store", "tuner"],
+    "ci": ["repo", "saved"],
+    "cli": ["ab", "bisect", "ci", "review", "saved", "setup", "store", "tuner"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 
