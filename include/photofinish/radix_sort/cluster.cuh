@@ -59,11 +59,13 @@ class ticket {
     if (own_thread() == 0) {
       asm volatile(
           "mbarrier.init.shared.b64 [%0], 1;"
-          "mbarrier.arrive.expect_tx.shared.b64 _, [%0], 4;"
           "fence.mbarrier_init.release.cluster;" ::"r"(barrier)
           : "memory");
     }
     __syncthreads();
+    if (own_thread() == 0) {
+      asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], 4;" ::"r"(barrier) : "memory");
+    }
     keep_step_with_cluster();
 #pragma unroll 1
     for (int rank = 0; is_drawing() && rank < cluster_size(); ++rank) {
