@@ -8,12 +8,13 @@ import pytest
 from helpers import ab, commit, git, script, write
 
 # Stands in for the build, so that no test waits for a compiler: it makes just the programs that
-# it is asked for, of those that the commit has.
+# it is asked for, of those that the commit has. They fail, which ends a race after one round:
+# these tests are about which suites it has.
 MAKE = """cd "$1"; shift
 for target in "$@"; do
   [ "$target" = all ] && continue
   grep -qxF "$target" programs || { echo "no target $target"; exit 1; }
-  mkdir -p bin; cp /bin/true "bin/$target"; echo "$target" >> "$BUILT"
+  mkdir -p bin; cp /bin/false "bin/$target"; echo "$target" >> "$BUILT"
 done"""
 CONFIG = """
 [build]
