@@ -14,7 +14,7 @@ command = "cp delay {build}/delay"
 
 [[suite]]
 name = "sleeper"
-command = "sleep $(cat {build}/delay)"
+command = "read s <{build}/delay; sleep $s"
 gpu = false
 """
 

@@ -16,7 +16,7 @@ URL = f"https://{HOST}/{PROJECT}/pull/7"
 MARKER = "<!-- photofinish -->"
 
 BUILD = '[build]\ncommand = "cp delay {build}/delay"\n'
-SLEEPER = '[[suite]]\nname = "sleeper"\ncommand = "sleep $(cat {build}/delay)"\ngpu = false\n'
+SLEEPER = '[[suite]]\nname = "sleeper"\ncommand = "read s <{build}/delay; sleep $s"\ngpu = false\n'
 SLOW = {"delay": "0.02"}
 # A regression that takes no rounds to find.
 BROKEN = {"delay": "no such time"}
