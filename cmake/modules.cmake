@@ -34,17 +34,22 @@ function(photofinish_add_module name)
   photofinish_compile_as_one(photofinish_${name})
 endfunction()
 
-# For modules that mostly wait for git, builds and people. Unoptimised, and with the standard headers
-# precompiled once for all, they take half the time to build.
-function(photofinish_build_quickly first)
+# Precompiles the standard headers once for modules that are built with the same flags.
+function(photofinish_share_headers first)
   target_precompile_headers(photofinish_${first} PRIVATE <algorithm> <array> <filesystem>
     <functional> <map> <memory> <optional> <random> <ranges> <set> <string> <thread> <vector>)
-  foreach(module ${ARGV})
-    target_compile_options(photofinish_${module} PRIVATE -O0)
-  endforeach()
   foreach(module ${ARGN})
     target_precompile_headers(photofinish_${module} REUSE_FROM photofinish_${first})
   endforeach()
+endfunction()
+
+# For modules that mostly wait for git, builds and people. Unoptimised, and with the standard headers
+# precompiled once for all, they take half the time to build.
+function(photofinish_build_quickly)
+  foreach(module ${ARGV})
+    target_compile_options(photofinish_${module} PRIVATE -O0)
+  endforeach()
+  photofinish_share_headers(${ARGV})
 endfunction()
 
 # For the few small kernels that must load at once on any GPU, without a JIT compile.

@@ -9,6 +9,13 @@ function(photofinish_add_tests module)
   target_link_libraries(${module}_tests PRIVATE photofinish_${module} GTest::gmock GTest::gtest_main)
   target_compile_options(${module}_tests PRIVATE -O0)
   photofinish_compile_as_one(${module}_tests)
+  # Parsing GoogleTest is half of a small program's build.
+  if(module STREQUAL support)
+    target_precompile_headers(support_tests PRIVATE
+      <algorithm> <filesystem> <map> <optional> <random> <ranges> <set> <gmock/gmock.h>)
+  else()
+    target_precompile_headers(${module}_tests REUSE_FROM support_tests)
+  endif()
   gtest_discover_tests(${module}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
@@ -30,6 +37,7 @@ photofinish_add_tests(tuner selection_test.cpp)
 photofinish_add_tests(workspace workspace_test.cpp)
 # All of it, or the linker would give the simulations the unoptimised copies of shared templates.
 target_compile_options(stats_tests PRIVATE -O2)
+set_target_properties(stats_tests PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 set(PHOTOFINISH_SAMPLES_DIR ${PROJECT_SOURCE_DIR}/../shared/samples CACHE PATH
   "Sample files kept outside the repository; the tests that read them skip without it")
@@ -54,14 +62,17 @@ target_link_libraries(google_fixture PRIVATE benchmark::benchmark)
 
 if(PHOTOFINISH_HAS_HARNESS)
   photofinish_add_tests(harness api_test.cpp measure_test.cpp)
+  # The GPU bundle's architecture, and those of this machine's GPUs.
+  set(fixture_architectures ${CMAKE_CUDA_ARCHITECTURES_NATIVE})
+  list(FILTER fixture_architectures INCLUDE REGEX "^[0-9]+-real$")
+  list(REMOVE_ITEM fixture_architectures 90-real)
+  list(APPEND fixture_architectures 90)
   foreach(source api_fixture.cpp main_fixture.cpp nvml_fixture.cpp race_fixture.cpp stock_fixture.cpp
       crash_fixture.cu diagnostics_fixture.cu gpu_fixture.cu)
     cmake_path(GET source STEM name)
     add_executable(${name} fixtures/${source})
     target_link_libraries(${name} PRIVATE nvbench::main)
-    if(source MATCHES [[\.cu$]])
-      photofinish_build_for_all_gpus(${name})
-    endif()
+    set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES "${fixture_architectures}")
   endforeach()
   target_link_options(nvml_fixture PRIVATE
     LINKER:--wrap=cudaGetDeviceCount,--wrap=cudaDeviceGetPCIBusId,--wrap=cudaDeviceGetAttribute)
