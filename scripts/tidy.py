@@ -2,6 +2,7 @@
 
 Its time goes into headers, so sources that the build compiles as one file are read as one too.
 They are pasted together, because some checks pass over a file that is only included.
+A header that the build precompiles is precompiled here too.
 """
 
 import argparse
@@ -73,6 +74,25 @@ def all_units(build: Path) -> list[Unit]:
     return units + [unit_without_command(source, cuda) for source in sorted(others)]
 
 
+def share_precompiled_headers(units: list[Unit], folder: Path) -> None:
+    """The build makes sure that the units which take one such header have flags that agree."""
+    takers: dict[str, list[Unit]] = {}
+    for unit in units:
+        if "-include" in unit.flags:
+            takers.setdefault(unit.flags[unit.flags.index("-include") + 1], []).append(unit)
+    for number, (header, group) in enumerate(takers.items()):
+        if len(group) == 1:
+            continue
+        for unit in group:
+            at = unit.flags.index("-include")
+            del unit.flags[at : at + 2]
+        compiled = str(folder / f"{number}.pch")
+        command = ["clang++-22", *group[0].flags, "-w", "-fpch-instantiate-templates"]
+        subprocess.run([*command, "-x", "c++-header", header, "-o", compiled], check=True)
+        for unit in group:
+            unit.flags += ["-include-pch", compiled]
+
+
 def clang_tidy(file: Path, flags: list[str]) -> tuple[bool, str]:
     command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(file), "--"]
     done = subprocess.run([*command, *flags], capture_output=True, text=True, check=False)
@@ -109,7 +129,9 @@ def main() -> int:
         parser.error(f"{min(unknown)} is none of our .cpp or .cu files")
     units = [unit for unit in units if not wanted or wanted.intersection(unit.sources)]
     status = 0
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    jobs = int(os.environ.get("JOBS") or len(os.sched_getaffinity(0)))
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(jobs) as pool:
+        share_precompiled_headers(units, Path(folder))
         for clean, findings in pool.map(check, sorted(units, key=Unit.weight, reverse=True)):
             if not clean:
                 print(findings, flush=True)

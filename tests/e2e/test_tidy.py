@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from helpers import write
-from scripts.tidy import Unit, check
+from scripts.tidy import Unit, check, share_precompiled_headers
 
 pytestmark = pytest.mark.skipif(not shutil.which("clang-tidy-22"), reason="needs clang-tidy 22")
 
@@ -42,3 +42,17 @@ def test_a_fault_is_found_at_its_own_place(name, fault, line, found_by):
     clean, findings = check_with({name: fault})
     assert not clean
     assert re.search(rf"{name}:{line}:\d+: error: .*\[{found_by}", findings), findings
+
+
+def test_a_precompiled_header_hides_no_fault():
+    faults = "#include <vector>\n#include <vector>\nbool none(const std::vector<int>& all) {\n"
+    write({"common.hpp": "#include <vector>\n", "src/clean.cpp": "std::vector<int> all();\n"})
+    write({"src/faulty.cpp": faults + "  return all.size() == 0;\n}\n"})
+    units = [
+        Unit([Path(f"src/{name}.cpp")], ["-include", "common.hpp"]) for name in ("clean", "faulty")
+    ]
+    share_precompiled_headers(units, Path.cwd())
+    assert all("-include-pch" in unit.flags for unit in units)
+    assert check(units[0])[0]
+    found = set(re.findall(r"\[([a-z-]+),", check(units[1])[1]))
+    assert found == {"readability-duplicate-include", "readability-container-size-empty"}
