@@ -4,7 +4,7 @@ PREFIX ?= $(HOME)/.local
 JOBS ?= $(shell nproc)
 KERNELS ?= ON
 
-.PHONY: build install demo test test-build lint format kernel-benchmarks gpu-bundle \
+.PHONY: build install demo test check test-build lint format kernel-benchmarks gpu-bundle \
   gpu-check bench tune clean
 .NOTPARALLEL:
 
@@ -30,10 +30,11 @@ test-build:
 
 test: test-build
 	@scripts/install-packages test
-	ctest --preset tests --parallel $(JOBS)
-	$(PYTEST) tests/e2e -m "not alone" --numprocesses $(JOBS) --dist loadfile
-	$(PYTEST) tests/e2e -m alone
-	$(PYTEST) tests/gpu
+	python3 -m scripts.run_tests --pytest "$(PYTEST)" --jobs $(JOBS)
+
+check: test-build
+	@scripts/install-packages test lint
+	python3 -m scripts.run_tests --pytest "$(PYTEST)" --jobs $(JOBS) --lint
 
 lint: test-build
 	@scripts/install-packages lint

@@ -14,6 +14,7 @@ PREFIX = BUILD / "prefix"
 
 @pytest.mark.parametrize("kind", [pytest.param("cpu", marks=needs_harness), "commands"])
 @pytest.mark.alone
+@pytest.mark.whole_machine
 def test_the_demo_finds_what_its_branch_planted(tmp_path, kind):
     shutil.copytree(PREFIX, tmp_path / "prefix")
     result = run(sys.executable, "-m", "scripts.demo", tmp_path, "--race", kind, cwd=ROOT)
