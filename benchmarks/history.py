@@ -1,12 +1,9 @@
 """Times `photofinish history` on 1,000 generated races of 1,000 states. Needs no GPU."""
 
-import argparse
 import json
 import os
 import random
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -14,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.goals import report
+from benchmarks.goals import measure_installed_program, report
 
 RACES = STATES = 1000
 COMMITS_BETWEEN_RACES = 30
@@ -133,8 +130,4 @@ def measure(program: Path, folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--prefix", type=Path, required=True)
-    photofinish = parser.parse_args().prefix.resolve() / "bin/photofinish"
-    with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(0 if measure(photofinish, Path(scratch)) else 1)
+    measure_installed_program(measure, __doc__)

@@ -1,15 +1,13 @@
 """Times `photofinish ci` on 10,000 jobs and on 100,000 changed paths. Needs no GPU."""
 
-import argparse
 import json
 import os
 import random
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-from benchmarks.goals import report
+from benchmarks.goals import measure_installed_program, report
 from benchmarks.history import Cost, childrens_cpu_seconds, seconds
 
 PROJECTS = [f"project{number}" for number in range(25)]
@@ -95,8 +93,4 @@ def measure(program: Path, folder: Path) -> bool:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--prefix", type=Path, required=True)
-    photofinish = parser.parse_args().prefix.resolve() / "bin/photofinish"
-    with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(0 if measure(photofinish, Path(scratch)) else 1)
+    measure_installed_program(measure, __doc__)
