@@ -4,7 +4,7 @@ PREFIX ?= $(HOME)/.local
 JOBS ?= $(shell nproc)
 KERNELS ?= ON
 
-.PHONY: build install demo test test-build lint format kernel-benchmarks gpu-bundle \
+.PHONY: build install demo test check test-build lint format kernel-benchmarks gpu-bundle \
   gpu-check bench tune transfer transfer-libraries transfer-bundle transfer-bench clean
 .NOTPARALLEL:
 
@@ -31,10 +31,11 @@ test-build: transfer-libraries
 
 test: test-build
 	@scripts/install-packages test
-	ctest --preset tests --parallel $(JOBS)
-	$(PYTEST) tests/e2e -m "not alone" --numprocesses $(JOBS) --dist loadfile
-	$(PYTEST) tests/e2e -m alone
-	$(PYTEST) tests/gpu
+	python3 -m scripts.run_tests --pytest "$(PYTEST)" --jobs $(JOBS)
+
+check: test-build
+	@scripts/install-packages test lint
+	python3 -m scripts.run_tests --pytest "$(PYTEST)" --jobs $(JOBS) --lint
 
 lint: test-build
 	@scripts/install-packages lint
@@ -72,8 +73,8 @@ gpu-check: test-build
 
 bench: gpu-bundle
 	OUT=build/bench build/gpu-bundle/run demo identical planted calibrate \
-	  stock-planted harness repeats compile crashes readers files history bisection \
-	  search difference memcpy; status=$$?; \
+	  stock-planted harness repeats compile crashes readers files history planning bisection \
+	  search difference memcpy sort-keys sort-pairs sort-segments; status=$$?; \
 	  OUT=build/bench RACES=10 build/gpu-bundle/run stock-identical && exit $$status
 
 # Writes this GPU's entries into the kernels' tuning headers.

@@ -34,7 +34,9 @@ USES = {
     "saved": ["formats", "report"],
     "store": ["repo", "saved"],
     "transfer": ["device", "photofinish", "stats"],
-    "cli": ["ab", "bisect", "saved", "setup", "store", "tuner"],
+    "review": ["ab"],
+    "ci": ["repo", "saved"],
+    "cli": ["ab", "bisect", "ci", "review", "saved", "setup", "store", "tuner"],
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
 

@@ -14,6 +14,7 @@ PREFIX = BUILD / "prefix"
 
 @pytest.mark.parametrize("kind", [pytest.param("cpu", marks=needs_harness), "commands"])
 @pytest.mark.alone
+@pytest.mark.whole_machine
 def test_the_demo_finds_what_its_branch_planted(tmp_path, kind):
     shutil.copytree(PREFIX, tmp_path / "prefix")
     result = run(sys.executable, "-m", "scripts.demo", tmp_path, "--race", kind, cwd=ROOT)
@@ -93,11 +94,14 @@ def test_the_installed_primitives_build_and_size_their_scratch(tmp_path, monkeyp
     write(
         {
             "CMakeLists.txt": "cmake_minimum_required(VERSION 3.25)\nproject(user CXX CUDA)\n"
+            "set(CMAKE_CUDA_STANDARD 20)\n"  # our own builds cover 17
             "find_package(photofinish REQUIRED)\nadd_executable(scratch scratch.cu)\n"
             "target_link_libraries(scratch PRIVATE photofinish::primitives)\n",
             "scratch.cu": """
                 #include <photofinish/adjacent_difference.cuh>
                 #include <photofinish/batched_copy.cuh>
+                #include <photofinish/radix_sort.cuh>
+                #include <photofinish/segmented_radix_sort.cuh>
                 int main() {
                   size_t bytes = 0;
                   int** none = nullptr;

@@ -27,7 +27,8 @@ __host__ __device__ constexpr Integer divided_up(Integer dividend, Integer divis
 struct kernel_facts {
   int device = -1;
   int multiprocessors = 0;
-  int compiled_sm = 0;  // of the code that the device runs, which may be older than it
+  int compiled_sm = 0;        // of the code that the device runs, which may be older than it
+  int most_shared_bytes = 0;  // for a block
 };
 
 /// `facts` are kept by the caller, since asking CUDA would be a good part of a small call.
@@ -39,6 +40,10 @@ cudaError_t refresh(kernel_facts& facts, Kernel kernel) {
   cudaFuncAttributes attributes{};
   if (const auto error = cudaFuncGetAttributes(&attributes, kernel)) return error;
   fresh.compiled_sm = attributes.ptxVersion;
+  if (const auto error = cudaDeviceGetAttribute(
+          &fresh.most_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, fresh.device)) {
+    return error;
+  }
   const auto error =
       cudaDeviceGetAttribute(&fresh.multiprocessors, cudaDevAttrMultiProcessorCount, fresh.device);
   if (error == cudaSuccess) facts = fresh;
@@ -52,6 +57,7 @@ struct launch_shape {
   /// To let it start before the kernel ahead of it ends. It must then call `await_earlier_kernel`.
   bool overlaps = false;
   std::size_t shared_bytes = 0;
+  int cluster = 1;  // blocks; more need sm_90
 };
 
 /// Graphs take overlapping launches from CUDA 12.3 on.
@@ -63,16 +69,30 @@ template <typename... Parameters, typename... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const launch_shape& shape,
                    const Arguments&... arguments) {
   if (shape.blocks > most_blocks) return cudaErrorInvalidValue;
-  cudaLaunchAttribute overlap{};
-  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  overlap.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchAttribute attributes[2] = {};
+  unsigned count = 0;
+  if (shape.overlaps) {
+    attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+  }
+  if (shape.cluster > 1) {
+    attributes[count].id = cudaLaunchAttributeClusterDimension;
+    attributes[count++].val.clusterDim = {static_cast<unsigned>(shape.cluster), 1, 1};
+  }
   const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(shape.blocks)),
                                   dim3(static_cast<unsigned>(shape.threads)),
                                   shape.shared_bytes,
                                   shape.stream,
-                                  &overlap,
-                                  shape.overlaps ? 1U : 0U};
+                                  attributes,
+                                  count};
   return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+/// A kernel needs leave to use more than 48 KiB of shared memory, its static variables included.
+template <typename Kernel>
+cudaError_t allow_shared_bytes(Kernel kernel, int bytes) {
+  if (bytes <= 47 * 1024) return cudaSuccess;
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
 }
 
 __device__ inline void admit_next_kernel() {
