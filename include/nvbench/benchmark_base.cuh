@@ -28,6 +28,8 @@ struct benchmark_base : detail::has_settings<benchmark_base&> {
 
   /// One function for each combination of types, the last axis varying fastest.
   benchmark_base(std::vector<axis> type_axes, std::vector<function> functions);
+  /// With no type axes.
+  explicit benchmark_base(std::function<void(state&)> body);
   benchmark_base(const benchmark_base& other);  // without the states and the printer
   benchmark_base& operator=(const benchmark_base&) = delete;
   virtual ~benchmark_base();
@@ -115,7 +117,7 @@ struct benchmark_base : detail::has_settings<benchmark_base&> {
 
   std::string m_name;
   std::vector<axis> m_axes;
-  std::vector<function> m_functions;
+  std::vector<std::function<void(state&)>> m_functions;
   std::vector<std::vector<std::string>> m_zips;
   std::vector<state_filter> m_filters;
   bool m_peak_memory = false;

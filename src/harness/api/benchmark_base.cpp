@@ -42,7 +42,9 @@ std::vector<axis> detail::make_type_axes(std::initializer_list<std::vector<type_
 }
 
 benchmark_base::benchmark_base(std::vector<axis> type_axes, std::vector<function> functions)
-    : m_axes(std::move(type_axes)), m_functions(std::move(functions)) {}
+    : m_axes(std::move(type_axes)), m_functions(functions.begin(), functions.end()) {}
+
+benchmark_base::benchmark_base(std::function<void(state&)> body) : m_functions{std::move(body)} {}
 
 benchmark_base::benchmark_base(const benchmark_base& other)
     : has_settings(other),

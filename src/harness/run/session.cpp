@@ -40,7 +40,7 @@ device::stream_timer& session::timer_on(const device_info& gpu) {
 }
 
 void session::call_function(state& current) {
-  const auto function = current.get_benchmark().m_functions[current.get_type_config_index()];
+  const auto& function = current.get_benchmark().m_functions[current.get_type_config_index()];
   const auto& gpu = current.get_device();
   if (current.get_is_cpu_only()) return function(current);
   if (!gpu) {
