@@ -4,9 +4,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS
-  native/benchmark.cpp native/module.cpp native/running.cpp native/state.cpp)
+  native/benchmark.cpp native/duel.cpp native/module.cpp native/running.cpp native/state.cpp)
 target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(_native PRIVATE nvbench::nvbench)
+target_link_libraries(_native PRIVATE nvbench::nvbench photofinish_stats)
 # PyTorch and CuPy bring CUDA runtimes of their own, which must not meet ours.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
 photofinish_compile_as_one(_native)

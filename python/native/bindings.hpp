@@ -20,6 +20,11 @@ struct misuse : std::runtime_error {
 void bind_benchmark(nb::module_& module);
 void bind_state(nb::module_& module);
 void bind_running(nb::module_& module);
+void bind_duel(nb::module_& module);
+
+/// Of a library's stream, which has `__cuda_stream__`.
+std::uintptr_t address_of_stream(const nb::object& owner);
+void time_on_stream(nvbench::state& state, std::uintptr_t address);
 
 /// Calls `function(state)`. What the harness threw inside it comes out again as it was.
 void call_with_state(nb::handle function, nvbench::state& state);

@@ -8,4 +8,5 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): na
   bind_benchmark(module);
   bind_state(module);
   bind_running(module);
+  bind_duel(module);
 }

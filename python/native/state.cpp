@@ -38,22 +38,20 @@ auto method(Result (Owner::*member)(Arguments...) const) {
   };
 }
 
-/// Python's objects for the launcher's arguments are made outside the timed region.
+template <typename... Timer>
+void call_launcher(const nb::callable& launcher, nvbench::launch& where, Timer&... timer) {
+  launcher(loan(where).object(), loan(timer).object()...);
+}
+
 template <typename Tags>
 void exec_with(Tags tags, state& current, const nb::callable& launcher, bool has_timer) {
-  current.exec(tags | nvbench::exec_tag::tags<nvbench::exec_tag::flag::timer>{},
-               [&](nvbench::launch& where, region_timer& timer) {
-                 const loan launch(where);
-                 if (has_timer) {
-                   launcher(launch.object(), loan(timer).object());
-                 } else {
-                   timer.start();
-                   launcher(launch.object());
-                   timer.stop();
-                 }
-                 // A launcher that is not written in Python never looks for Ctrl-C itself.
-                 if (PyErr_CheckSignals() != 0) throw nb::python_error();
-               });
+  const auto call = [&](nvbench::launch& where, auto&... timer) {
+    call_launcher(launcher, where, timer...);
+    // A launcher that is not written in Python never looks for Ctrl-C itself.
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  };
+  if (has_timer) return current.exec(tags | nvbench::exec_tag::timer, call);
+  current.exec(tags, call);
 }
 
 void exec(const state_handle& self, const nb::callable& launcher, std::optional<bool> batched,
@@ -76,13 +74,7 @@ void exec(const state_handle& self, const nb::callable& launcher, std::optional<
 }
 
 void set_stream(const state_handle& self, const nb::object& owner) {
-  if (nb::isinstance<stream_view>(owner) || !nb::hasattr(owner, "__cuda_stream__")) {
-    throw nb::type_error("set_stream takes a library's stream, which has __cuda_stream__");
-  }
-  const auto [version, address] = nb::cast<std::pair<int, std::uintptr_t>>(owner.attr("__cuda_stream__")());
-  if (version != 0) throw nb::value_error("only version 0 of __cuda_stream__ is known");
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the protocol gives a number
-  state_of(self).set_cuda_stream(nvbench::make_cuda_stream_view(reinterpret_cast<cudaStream_t>(address)));
+  time_on_stream(state_of(self), address_of_stream(owner));
   self.get().stream_owner = owner;
 }
 
@@ -161,6 +153,20 @@ void bind_settings(nb::class_<state_handle>& type) {
   setting("blocking_kernel_timeout", &state::get_blocking_kernel_timeout, &state::set_blocking_kernel_timeout, seconds);
 }
 }  // namespace
+
+std::uintptr_t address_of_stream(const nb::object& owner) {
+  if (nb::isinstance<stream_view>(owner) || !nb::hasattr(owner, "__cuda_stream__")) {
+    throw nb::type_error("a stream must be a library's own, and have __cuda_stream__");
+  }
+  const auto [version, address] = nb::cast<std::pair<int, std::uintptr_t>>(owner.attr("__cuda_stream__")());
+  if (version != 0) throw nb::value_error("only version 0 of __cuda_stream__ is known");
+  return address;
+}
+
+void time_on_stream(state& current, std::uintptr_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the protocol gives a number
+  current.set_cuda_stream(nvbench::make_cuda_stream_view(reinterpret_cast<cudaStream_t>(address)));
+}
 
 void bind_state(nb::module_& module) {
   bind_launch(module);

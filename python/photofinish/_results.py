@@ -18,7 +18,7 @@ Document = dict[str, Any]
 
 
 class PhotofinishError(RuntimeError):
-    """The program's complaint about a file or an option."""
+    """A file or an option was refused, or two outputs differ."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,28 @@
+"""The harness that the wheel holds for C++."""
+
+import json
+import sys
+from pathlib import Path
+
+from helpers import run, write
+from photofinish import bench
+
+
+def test_a_benchmark_builds_against_the_wheel_and_is_raced(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # nvcc cannot build in a folder whose name has an apostrophe
+    write(
+        {
+            "CMakeLists.txt": "cmake_minimum_required(VERSION 3.25)\nproject(user CXX)\n"
+            "find_package(NVBench REQUIRED)\nadd_executable(bench bench.cpp)\n"
+            "target_link_libraries(bench PRIVATE nvbench::main)\n",
+            "bench.cpp": "#include <nvbench/nvbench.cuh>\n"
+            "void idle(nvbench::state& state) { state.exec([](nvbench::launch&) {}); }\n"
+            "NVBENCH_BENCH(idle).set_is_cpu_only(true);\n",
+        }
+    )
+    for words in (["-Bbuild", f"-DNVBench_DIR={bench.get_nvbench_cmake_dir()}"], ["--build", "build"]):
+        done = run("cmake", *words)
+        assert done.returncode == 0, done.stdout + done.stderr
+    program = Path(sys.executable).with_name("photofinish")
+    done = run(program, "ab", "--executables", "build/bench", "build/bench", "--format", "json")
+    assert [state["rounds"] >= 8 for state in json.loads(done.stdout)["states"]] == [True]
