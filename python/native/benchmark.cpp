@@ -21,7 +21,8 @@ void bind_benchmark(nb::module_& module) {
   const auto setter = [&chain](const char* name, auto member, auto... arguments) {
     chain(name, before_running(member), arguments...);
   };
-  const auto add_int64_axis = [](benchmark& self, std::string name, const std::vector<std::int64_t>& values) -> benchmark& {
+  const auto add_int64_axis = [](benchmark& self, std::string name,
+                                 const std::vector<std::int64_t>& values) -> benchmark& {
     require_no_run_yet();
     return self.add_int64_axis(std::move(name), values);
   };
@@ -45,6 +46,7 @@ void bind_benchmark(nb::module_& module) {
   setter("set_stopping_criterion", &benchmark::set_stopping_criterion, "criterion");
   setter("set_min_samples", &benchmark::set_min_samples, "count");
   setter("set_cold_warmup_runs", &benchmark::set_cold_warmup_runs, "count");
-  setter("set_cold_max_warmup_walltime", &benchmark::set_cold_max_warmup_walltime, "duration_seconds");
+  setter("set_cold_max_warmup_walltime", &benchmark::set_cold_max_warmup_walltime,
+         "duration_seconds");
 }
 }  // namespace photofinish::python

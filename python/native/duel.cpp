@@ -49,9 +49,13 @@ struct side {
 class duel final : private nvbench::printer_base, private nvbench::detail::session {
  public:
   duel(std::array<nb::callable, 2> callables, double threshold, double budget)
-      : session(static_cast<printer_base&>(*this)), m_callables(std::move(callables)), m_threshold(threshold), m_budget(budget) {}
+      : session(static_cast<printer_base&>(*this)),
+        m_callables(std::move(callables)),
+        m_threshold(threshold),
+        m_budget(budget) {}
 
-  duel_result settle(std::optional<nvbench::device_info> gpu, std::optional<std::uintptr_t> stream) {
+  duel_result settle(std::optional<nvbench::device_info> gpu,
+                     std::optional<std::uintptr_t> stream) {
     nvbench::benchmark_base benchmark([&](nvbench::state& state) {
       if (stream) time_on_stream(state, *stream);
       try {
@@ -84,13 +88,15 @@ class duel final : private nvbench::printer_base, private nvbench::detail::sessi
   void measure(nvbench::state& state, unsigned /*flags*/, sampler& source) override {
     m_sides.at(m_entered++).source = &source;
     if (m_entered == 1) return exec_side(state);
-    const auto plan = stats::plan_blocks(std::max(m_sides[0].warm_up_and_cost(), m_sides[1].warm_up_and_cost()));
+    const auto plan =
+        stats::plan_blocks(std::max(m_sides[0].warm_up_and_cost(), m_sides[1].warm_up_and_cost()));
     const double deadline = source.now() + m_budget;
     std::vector<double> observations;
     for (bool is_over = false; !is_over;) {
       for (const int lead : {0, 1}) observations.push_back(take_round(plan, lead));
       const auto rounds = observations.size();
-      const bool is_last = rounds == stats::most_rounds || (rounds >= stats::fewest_rounds && source.now() > deadline);
+      const bool is_last = rounds == stats::most_rounds ||
+                           (rounds >= stats::fewest_rounds && source.now() > deadline);
       is_over = (is_last || stats::is_look(rounds)) && (judge(observations) || is_last);
     }
   }
@@ -107,14 +113,18 @@ class duel final : private nvbench::printer_base, private nvbench::detail::sessi
   bool judge(const std::vector<double>& observations) {
     const double base = stats::median(m_sides[0].all);
     const auto found = stats::judge(
-        observations, {.states = 1,
-                       .threshold = m_result.is_on_gpu ? stats::threshold_for_events(m_threshold, base) : m_threshold,
-                       .tick = stats::timer_step(m_sides[0].all) / base});
-    m_result.status = std::array{"slower", "faster", "same", "unresolved"}.at(static_cast<std::size_t>(found.outcome));
+        observations,
+        {.states = 1,
+         .threshold =
+             m_result.is_on_gpu ? stats::threshold_for_events(m_threshold, base) : m_threshold,
+         .tick = stats::timer_step(m_sides[0].all) / base});
+    m_result.status = std::array{"slower", "faster", "same", "unresolved"}.at(
+        static_cast<std::size_t>(found.outcome));
     m_result.base = base;
     m_result.target = base * std::exp(found.estimate);
     m_result.delta = std::expm1(found.estimate);
-    m_result.interval = {std::expm1(found.estimate - found.half_width), std::expm1(found.estimate + found.half_width)};
+    m_result.interval = {std::expm1(found.estimate - found.half_width),
+                         std::expm1(found.estimate + found.half_width)};
     m_result.rounds = observations.size();
     return found.outcome != stats::finding::unresolved;
   }
@@ -130,13 +140,16 @@ class duel final : private nvbench::printer_base, private nvbench::detail::sessi
 
 std::optional<nvbench::device_info> current_gpu() {
   int id = 0;
-  if (nvbench::device_manager::get().get_devices().empty() || cudaGetDevice(&id) != cudaSuccess) return std::nullopt;
+  if (nvbench::device_manager::get().get_devices().empty() || cudaGetDevice(&id) != cudaSuccess)
+    return std::nullopt;
   return nvbench::device_info(id);
 }
 
-duel_result race(const nb::callable& base, const nb::callable& target, bool on_cpu, const nb::object& stream, double threshold, double budget) {
+duel_result race(const nb::callable& base, const nb::callable& target, bool on_cpu,
+                 const nb::object& stream, double threshold, double budget) {
   const auto address = stream.is_none() ? std::nullopt : std::optional(address_of_stream(stream));
-  return duel({base, target}, threshold, budget).settle(on_cpu ? std::nullopt : current_gpu(), address);
+  return duel({base, target}, threshold, budget)
+      .settle(on_cpu ? std::nullopt : current_gpu(), address);
 }
 }  // namespace
 
@@ -150,6 +163,7 @@ void bind_duel(nb::module_& module) {
       .def_ro("interval", &duel_result::interval)
       .def_ro("rounds", &duel_result::rounds)
       .def_ro("warnings", &duel_result::warnings);
-  module.def("race", race, "base"_a, "target"_a, "on_cpu"_a, "stream"_a.none(), "threshold"_a, "budget"_a);
+  module.def("race", race, "base"_a, "target"_a, "on_cpu"_a, "stream"_a.none(), "threshold"_a,
+             "budget"_a);
 }
 }  // namespace photofinish::python

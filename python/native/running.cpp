@@ -33,7 +33,8 @@ void run_state(nb::handle function, nvbench::state& state) {
     }
     nb::module_::import_("traceback").attr("print_exception")(error.value());
     flush_python();
-    throw std::runtime_error(nb::str("{}: {}").format(error.type().attr("__name__"), error.value()).c_str());
+    throw std::runtime_error(
+        nb::str("{}: {}").format(error.type().attr("__name__"), error.value()).c_str());
   }
 }
 
@@ -41,7 +42,8 @@ nvbench::benchmark_base& add_benchmark(const nb::callable& function, std::string
   require_no_run_yet();
   // Never released, since the harness's benchmarks outlive the interpreter.
   const nb::handle kept = function.inc_ref();
-  auto made = std::make_unique<nvbench::benchmark_base>([kept](nvbench::state& state) { run_state(kept, state); });
+  auto made = std::make_unique<nvbench::benchmark_base>(
+      [kept](nvbench::state& state) { run_state(kept, state); });
   return nvbench::benchmark_manager::get().add(std::move(made)).set_name(std::move(name));
 }
 

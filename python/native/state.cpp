@@ -2,7 +2,6 @@
 
 #include <exception>
 
-
 namespace photofinish::python {
 namespace {
 using nvbench::state;
@@ -83,7 +82,9 @@ void bind_launch(nb::module_& module) {
       .def("addressof", [](stream_view self) { return self.address; })
       .def("__cuda_stream__", [](stream_view self) { return std::pair(0, self.address); });
   using launch = borrowed<nvbench::launch>;
-  nb::class_<launch>(module, "Launch").def("get_stream", [](const launch& self) { return stream_view(self.get().get_stream()); });
+  nb::class_<launch>(module, "Launch").def("get_stream", [](const launch& self) {
+    return stream_view(self.get().get_stream());
+  });
   using timer = borrowed<region_timer>;
   nb::class_<timer>(module, "Timer")
       .def("start", [](const timer& self) { self.get().start(); })
@@ -94,10 +95,14 @@ void bind_inputs(nb::class_<state_handle>& type) {
   type.def("get_int64", method(&state::get_int64), "name"_a)
       .def("get_float64", method(&state::get_float64), "name"_a)
       .def("get_string", method(&state::get_string), "name"_a)
-      .def("get_int64_or_default", method(&state::get_int64_or_default), "name"_a, "default_value"_a)
-      .def("get_float64_or_default", method(&state::get_float64_or_default), "name"_a, "default_value"_a)
-      .def("get_string_or_default", method(&state::get_string_or_default), "name"_a, "default_value"_a)
-      .def("get_axis_values_as_string", method(&state::get_axis_values_as_string), "color"_a = false)
+      .def("get_int64_or_default", method(&state::get_int64_or_default), "name"_a,
+           "default_value"_a)
+      .def("get_float64_or_default", method(&state::get_float64_or_default), "name"_a,
+           "default_value"_a)
+      .def("get_string_or_default", method(&state::get_string_or_default), "name"_a,
+           "default_value"_a)
+      .def("get_axis_values_as_string", method(&state::get_axis_values_as_string),
+           "color"_a = false)
       .def("get_short_description", method(&state::get_short_description), "color"_a = false)
       .def("get_stopping_criterion", method(&state::get_stopping_criterion))
       .def("set_stream", set_stream, "stream"_a);
@@ -107,33 +112,50 @@ void bind_inputs(nb::class_<state_handle>& type) {
     for (const auto& name : values.get_names()) by_name[name.c_str()] = values.get_value(name);
     return by_name;
   });
-  type.def("has_device", [](const state_handle& self) { return state_of(self).get_device().has_value(); });
+  type.def("has_device",
+           [](const state_handle& self) { return state_of(self).get_device().has_value(); });
   type.def("get_device", [](const state_handle& self) {
     const auto& device = state_of(self).get_device();
     return device ? std::optional(device->get_id()) : std::nullopt;
   });
-  type.def("has_printers", [](const state_handle& self) { return state_of(self).get_benchmark().get_printer() != nullptr; });
-  type.def("get_benchmark", [](const state_handle& self) { return &state_of(self).get_benchmark(); }, nb::rv_policy::copy);
-  type.def("get_stream", [](const state_handle& self) { return stream_view(state_of(self).get_cuda_stream()); });
+  type.def("has_printers", [](const state_handle& self) {
+    return state_of(self).get_benchmark().get_printer() != nullptr;
+  });
+  type.def(
+      "get_benchmark", [](const state_handle& self) { return &state_of(self).get_benchmark(); },
+      nb::rv_policy::copy);
+  type.def("get_stream",
+           [](const state_handle& self) { return stream_view(state_of(self).get_cuda_stream()); });
 }
 
 void bind_reporting(nb::class_<state_handle>& type) {
   using add_bytes = void (state::*)(std::size_t, std::string);
   type.def("set_element_count", method(&state::set_element_count), "count"_a)
       .def("get_element_count", method(&state::get_element_count))
-      .def("add_global_memory_reads", method(static_cast<add_bytes>(&state::add_global_memory_reads)), "nbytes"_a, "column_name"_a = "")
-      .def("add_global_memory_writes", method(static_cast<add_bytes>(&state::add_global_memory_writes)), "nbytes"_a, "column_name"_a = "")
+      .def("add_global_memory_reads",
+           method(static_cast<add_bytes>(&state::add_global_memory_reads)), "nbytes"_a,
+           "column_name"_a = "")
+      .def("add_global_memory_writes",
+           method(static_cast<add_bytes>(&state::add_global_memory_writes)), "nbytes"_a,
+           "column_name"_a = "")
       .def("skip", method(&state::skip), "reason"_a)
       .def("is_skipped", method(&state::is_skipped))
       .def("get_skip_reason", method(&state::get_skip_reason));
-  type.def("add_element_count", [](const state_handle& self, std::size_t count, const std::optional<std::string>& column) {
-    state_of(self).add_element_count(count, column.value_or(""));
-  }, "count"_a, "column_name"_a = nb::none());
-  type.def("add_summary", [](const state_handle& self, const std::string& column, nvbench::named_values::value_type value) {
-    auto& added = state_of(self).add_summary("nv/python/" + column);
-    added.set_string("name", column);
-    added.set_value("value", std::move(value));
-  }, "column_name"_a, "value"_a);
+  type.def(
+      "add_element_count",
+      [](const state_handle& self, std::size_t count, const std::optional<std::string>& column) {
+        state_of(self).add_element_count(count, column.value_or(""));
+      },
+      "count"_a, "column_name"_a = nb::none());
+  type.def(
+      "add_summary",
+      [](const state_handle& self, const std::string& column,
+         nvbench::named_values::value_type value) {
+        auto& added = state_of(self).add_summary("nv/python/" + column);
+        added.set_string("name", column);
+        added.set_value("value", std::move(value));
+      },
+      "column_name"_a, "value"_a);
 }
 
 void bind_settings(nb::class_<state_handle>& type) {
@@ -145,12 +167,17 @@ void bind_settings(nb::class_<state_handle>& type) {
   setting("min_samples", &state::get_min_samples, &state::set_min_samples, "count");
   setting("timeout", &state::get_timeout, &state::set_timeout, seconds);
   setting("run_once", &state::get_run_once, &state::set_run_once, "run_once");
-  setting("throttle_threshold", &state::get_throttle_threshold, &state::set_throttle_threshold, "threshold");
+  setting("throttle_threshold", &state::get_throttle_threshold, &state::set_throttle_threshold,
+          "threshold");
   setting("cold_warmup_runs", &state::get_cold_warmup_runs, &state::set_cold_warmup_runs, "count");
-  setting("cold_max_warmup_walltime", &state::get_cold_max_warmup_walltime, &state::set_cold_max_warmup_walltime, seconds);
-  setting("batch_target_time", &state::get_batch_target_time, &state::set_batch_target_time, seconds);
-  setting("disable_blocking_kernel", &state::get_disable_blocking_kernel, &state::set_disable_blocking_kernel, "disable_blocking_kernel");
-  setting("blocking_kernel_timeout", &state::get_blocking_kernel_timeout, &state::set_blocking_kernel_timeout, seconds);
+  setting("cold_max_warmup_walltime", &state::get_cold_max_warmup_walltime,
+          &state::set_cold_max_warmup_walltime, seconds);
+  setting("batch_target_time", &state::get_batch_target_time, &state::set_batch_target_time,
+          seconds);
+  setting("disable_blocking_kernel", &state::get_disable_blocking_kernel,
+          &state::set_disable_blocking_kernel, "disable_blocking_kernel");
+  setting("blocking_kernel_timeout", &state::get_blocking_kernel_timeout,
+          &state::set_blocking_kernel_timeout, seconds);
 }
 }  // namespace
 
@@ -158,7 +185,8 @@ std::uintptr_t address_of_stream(const nb::object& owner) {
   if (nb::isinstance<stream_view>(owner) || !nb::hasattr(owner, "__cuda_stream__")) {
     throw nb::type_error("a stream must be a library's own, and have __cuda_stream__");
   }
-  const auto [version, address] = nb::cast<std::pair<int, std::uintptr_t>>(owner.attr("__cuda_stream__")());
+  const auto [version, address] =
+      nb::cast<std::pair<int, std::uintptr_t>>(owner.attr("__cuda_stream__")());
   if (version != 0) throw nb::value_error("only version 0 of __cuda_stream__ is known");
   return address;
 }
@@ -174,8 +202,8 @@ void bind_state(nb::module_& module) {
   bind_inputs(type);
   bind_reporting(type);
   bind_settings(type);
-  type.def("exec", exec, "fn"_a, nb::kw_only(), "batched"_a = nb::none(), "sync"_a = false, "timer"_a = false,
-           "Measures fn(launch), or with timer=True fn(launch, timer).");
+  type.def("exec", exec, "fn"_a, nb::kw_only(), "batched"_a = nb::none(), "sync"_a = false,
+           "timer"_a = false, "Measures fn(launch), or with timer=True fn(launch, timer).");
 }
 
 void call_with_state(nb::handle function, state& current) {

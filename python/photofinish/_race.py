@@ -42,7 +42,9 @@ class Race:
 
 
 def _duration(seconds: float) -> str:
-    size, unit = next((u for u in [(1, "s"), (1e-3, "ms"), (1e-6, "µs")] if seconds >= u[0]), (1e-9, "ns"))
+    size, unit = next(
+        (u for u in [(1, "s"), (1e-3, "ms"), (1e-6, "µs")] if seconds >= u[0]), (1e-9, "ns")
+    )
     return f"{seconds / size:.4g} {unit}"
 
 
@@ -74,7 +76,10 @@ def race(
     """
     from photofinish.bench import _native
 
-    for name, number in {"threshold_percent": threshold_percent, "budget_seconds": budget_seconds}.items():
+    for name, number in {
+        "threshold_percent": threshold_percent,
+        "budget_seconds": budget_seconds,
+    }.items():
         if not 0 < number < math.inf:
             raise ValueError(f"{name} must be a positive number, not {number}")
     if check and not (check if callable(check) else _are_equal)(base(), target()):

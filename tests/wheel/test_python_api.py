@@ -5,15 +5,18 @@ import time
 from pathlib import Path
 
 import numpy
-import pytest
-
 import photofinish
+import pytest
 
 
 @pytest.mark.alone
-@pytest.mark.parametrize(("pause", "status"), [(0.002, "slower"), (0.001, "same"), (0.0003, "faster")])
+@pytest.mark.parametrize(
+    ("pause", "status"), [(0.002, "slower"), (0.001, "same"), (0.0003, "faster")]
+)
 def test_a_race_tells_which_way_a_change_goes(pause, status):
-    race = photofinish.race(lambda: time.sleep(0.001), lambda: time.sleep(pause), cpu=True, threshold_percent=20)
+    race = photofinish.race(
+        lambda: time.sleep(0.001), lambda: time.sleep(pause), cpu=True, threshold_percent=20
+    )
     assert race.status == status
     assert race.interval[0] <= race.delta <= race.interval[1]
     assert repr(race).startswith(status)
@@ -30,7 +33,9 @@ def test_outputs_that_are_not_shown_to_agree_are_refused(first, second):
 
 
 def test_outputs_can_agree_by_a_function():
-    assert photofinish.race(lambda: 1.0, lambda: 1 + 1e-12, check=numpy.allclose, cpu=True).outputs_agree
+    assert photofinish.race(
+        lambda: 1.0, lambda: 1 + 1e-12, check=numpy.allclose, cpu=True
+    ).outputs_agree
 
 
 def test_a_callables_exception_comes_out_as_it_is():

@@ -9,9 +9,9 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from photofinish.bench.results import BenchmarkResult
 
 from helpers import run
-from photofinish.bench.results import BenchmarkResult
 
 PROGRAM = Path(sys.executable).with_name("photofinish")
 QUICKLY = ["--min-samples", "3", "--timeout", "0.02"]
@@ -116,13 +116,17 @@ def test_ctrl_c_keeps_the_finished_states():
             bench.register(some).set_is_cpu_only(True).add_int64_axis("N", [1, 2, 3])
         """)
     words = [program, "--json", "out.json", *QUICKLY]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as child:
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as child:
         assert "waiting\n" in iter(child.stdout.readline, "")
         child.send_signal(signal.SIGINT)
         assert "# Benchmark Results" in child.stdout.read()
     assert child.returncode == -signal.SIGINT
     saved = json.loads(Path("out.json").read_text())["benchmarks"]
-    assert [not state["is_skipped"] for one in saved for state in one["states"]] == [True] + [False] * 5
+    assert [not state["is_skipped"] for one in saved for state in one["states"]] == [True] + [
+        False
+    ] * 5
 
 
 @pytest.mark.alone

@@ -4,8 +4,9 @@ import json
 import sys
 from pathlib import Path
 
-from helpers import run, write
 from photofinish import bench
+
+from helpers import run, write
 
 
 def test_a_benchmark_builds_against_the_wheel_and_is_raced(tmp_path, monkeypatch):
@@ -20,7 +21,10 @@ def test_a_benchmark_builds_against_the_wheel_and_is_raced(tmp_path, monkeypatch
             "NVBENCH_BENCH(idle).set_is_cpu_only(true);\n",
         }
     )
-    for words in (["-Bbuild", f"-DNVBench_DIR={bench.get_nvbench_cmake_dir()}"], ["--build", "build"]):
+    for words in (
+        ["-Bbuild", f"-DNVBench_DIR={bench.get_nvbench_cmake_dir()}"],
+        ["--build", "build"],
+    ):
         done = run("cmake", *words)
         assert done.returncode == 0, done.stdout + done.stderr
     program = Path(sys.executable).with_name("photofinish")

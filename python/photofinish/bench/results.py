@@ -84,7 +84,9 @@ class SubBenchmarkState:
             file = folder / str(summary.get("filename", ""))
             if summary.hint == hint and file.is_file():
                 if file.stat().st_size != 4 * int(summary["size"]):
-                    raise ValueError(f"{file} does not hold the {summary['size']} samples it should")
+                    raise ValueError(
+                        f"{file} does not hold the {summary['size']} samples it should"
+                    )
                 return array("f", file.read_bytes())
         return None
 
@@ -123,7 +125,9 @@ class SubBenchmarkResult(Sequence[SubBenchmarkState]):
     def centers(self, estimator: Estimator[Center]) -> dict[str, Center | None]:
         return {state.name(): state.center(estimator) for state in self}
 
-    def centers_with_frequencies(self, estimator: PairEstimator[Center]) -> dict[str, Center | None]:
+    def centers_with_frequencies(
+        self, estimator: PairEstimator[Center]
+    ) -> dict[str, Center | None]:
         return {state.name(): state.center_with_frequencies(estimator) for state in self}
 
 
@@ -142,11 +146,17 @@ class BenchmarkResult(Mapping[str, SubBenchmarkResult]):
         path = Path(json_path)
         saved = json.loads(path.read_bytes())
         try:
-            devices = [BenchmarkResultDevice(one["id"], one["name"], one) for one in saved["devices"] or ()]
+            devices = [
+                BenchmarkResultDevice(one["id"], one["name"], one) for one in saved["devices"] or ()
+            ]
             benchmarks = [SubBenchmarkResult(one, path.parent) for one in saved["benchmarks"] or ()]
         except (KeyError, TypeError) as error:
-            raise ValueError(f"{path} is not NVBench's JSON, version 1; try photofinish.load") from error
-        return cls(metadata, {one.id: one for one in devices}, {one.name: one for one in benchmarks})
+            raise ValueError(
+                f"{path} is not NVBench's JSON, version 1; try photofinish.load"
+            ) from error
+        return cls(
+            metadata, {one.id: one for one in devices}, {one.name: one for one in benchmarks}
+        )
 
     def __getitem__(self, name: str) -> SubBenchmarkResult:
         return self.subbenches[name]
@@ -160,5 +170,7 @@ class BenchmarkResult(Mapping[str, SubBenchmarkResult]):
     def centers(self, estimator: Estimator[Center]) -> dict[str, dict[str, Center | None]]:
         return {name: one.centers(estimator) for name, one in self.items()}
 
-    def centers_with_frequencies(self, estimator: PairEstimator[Center]) -> dict[str, dict[str, Center | None]]:
+    def centers_with_frequencies(
+        self, estimator: PairEstimator[Center]
+    ) -> dict[str, dict[str, Center | None]]:
         return {name: one.centers_with_frequencies(estimator) for name, one in self.items()}
