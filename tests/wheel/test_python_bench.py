@@ -38,7 +38,8 @@ def test_decorators_give_axes_in_order_and_the_results_read_back():
         @bench.option.is_cpu_only()
         @bench.option.name("pausing")
         def pause(state):
-            assert state.get_axis_values() == {"N": state.get_int64("N"), "Kind": "a", "Pause": 0.002}
+            expected = {"N": state.get_int64("N"), "Kind": "a", "Pause": 0.002}
+            assert state.get_axis_values() == expected
             assert state.get_int64_or_default("Other", 7) == 7
             assert (state.get_device(), state.get_benchmark().get_name()) == (None, "pausing")
             state.add_summary("Twice", 2 * state.get_int64("N"))
