@@ -4,11 +4,15 @@ projects:
     name: The program and the harness
     include_regexes: [src/, include/nvbench/]
 
+  manual:
+    name: The manual, whose commands the tests run
+    include_regexes: [docs/, 'README\.md$']
+
   toolkit:
     name: Kernels, tests and benchmarks
     matrix_project: toolkit
     include_regexes: [kernels/, include/photofinish/, tests/, benchmarks/, action/, 'action\.yml$']
-    full_dependencies: [product, demo]
+    full_dependencies: [product, demo, manual]
 
   demo:
     name: The demo
@@ -16,4 +20,4 @@ projects:
     include_regexes: [examples/, scripts/demo, 'scripts/scratch_project\.py$']
     lite_dependencies: [product]
 
-ignore_regexes: [docs/, 'README\.md$', LICENSE$]
+ignore_regexes: [LICENSE$]

@@ -67,7 +67,8 @@ def test_a_change_gets_the_jobs_that_it_needs(runner):
     assert commands("kernels/a.cu") == [".ci/run"]
     assert commands("src/a.cpp") == [".ci/run", "make build KERNELS=OFF"]
     assert commands("CMakeLists.txt") == commands("docs/a.md", "push") == [".ci/run", "make demo"]
-    assert commands("docs/b.md") == []
+    assert commands("docs/b.md") == commands("README.md") == [".ci/run"]
+    assert commands("LICENSE") == []
     runner.check([], code=0)
 
 
