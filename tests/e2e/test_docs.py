@@ -28,7 +28,7 @@ LISTED = {
     r"^chromium ": "replaces the picture, which is of a race on a GPU",
 }
 
-# The pattern, its scene, and words that show that the command did its work.
+# The command, its scene, and what its output has if it did its work.
 RUN = [
     (r"photofinish ab .*--resume", scenes.stopped_race, "IMPROVEMENT"),
     (r"photofinish ab .*--executables", scenes.built_programs, "IMPROVEMENT"),
@@ -43,9 +43,9 @@ RUN = [
     (r"photofinish merge ", scenes.shards, ""),
     (r"photofinish init\b", scenes.cmake_project, "photofinish.toml"),
     (r"photofinish (compare|show) ", scenes.result_files, ""),
-    (r"photofinish history .*--announce", scenes.nightly_races, "+10.0%"),
+    (r"photofinish history .*--announce", scenes.nightly_races, r"\+10.0%"),
     (r"photofinish history\b", scenes.nightly_races, ""),
-    (r"photofinish tune ", scenes.tunable, "confirmed"),
+    (r"photofinish tune ", scenes.tunable, r"(?i)\bconfirmed"),
     (r"photofinish ci changes ", scenes.ci_project, "FULL_BUILD=lib\nLITE_BUILD=app\n"),
     (r"photofinish ci ", scenes.ci_project, ""),
     (r"^mpirun .*photofinish-transfer ", scenes.parquet_files, "lz4"),
@@ -93,7 +93,7 @@ def props(props_folder):
 
 @pytest.fixture(autouse=True)
 def _own_machine(tmp_path, monkeypatch):
-    """Has a home, two idle GPUs, a gh that is not logged in, and a folder whose name CMake can bear."""
+    """A home, two idle GPUs, a gh with no login, and a folder whose name CMake can bear."""
     for folder in ("home", "my project", "nvml/0", "nvml/1"):
         (tmp_path / folder).mkdir(parents=True)
     script(tmp_path / "bin/gh", "exit 4")
@@ -109,7 +109,8 @@ def _own_machine(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("command", [command for command in COMMANDS if not is_listed(command)])
 def test_a_command_succeeds(command, tmp_path, monkeypatch, props):
-    rows = [row for row in RUN if re.search(row[0], command) and "sudo" not in command]
+    assert "sudo" not in command, "it would reach beyond the scratch folder, so list it"
+    rows = [row for row in RUN if re.search(row[0], command)]
     assert rows, f"{COMMANDS[command]} has a command that is in neither RUN nor LISTED"
     _, scene, proof = rows[0]
     scene(scenes.Stage(command, tmp_path, monkeypatch, props))
@@ -117,7 +118,7 @@ def test_a_command_succeeds(command, tmp_path, monkeypatch, props):
         command = command.replace(expression, value)
     done = run("bash", "-euo", "pipefail", "-c", command, input="")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert proof in done.stdout + done.stderr
+    assert re.search(proof, done.stdout + done.stderr)
 
 
 def test_each_pattern_still_finds_a_command():
