@@ -3,9 +3,12 @@ PYTEST ?= $(shell command -v pytest-3 || echo python3 -m pytest)
 PREFIX ?= $(HOME)/.local
 JOBS ?= $(shell nproc)
 KERNELS ?= ON
+# For the wheel and the peers. A wheel serves one version of Python.
+PYTHON ?= python3
 
-.PHONY: build install demo test check test-build lint format kernel-benchmarks gpu-bundle \
-  gpu-check bench tune transfer transfer-libraries transfer-bundle transfer-bench clean
+.PHONY: build install demo test check test-build test-wheel lint format kernel-benchmarks gpu-bundle \
+  gpu-check bench tune transfer transfer-libraries transfer-bundle transfer-bench \
+  python-tools wheel python-bench clean
 .NOTPARALLEL:
 
 build:
@@ -29,15 +32,26 @@ test-build: transfer-libraries
 	cmake --build --preset tests --parallel $(JOBS)
 	@cmake --install build --prefix build/prefix >/dev/null
 
-test: test-build
+python-tools:
+	@scripts/install-packages python
+	@scripts/install-python-tools python/requirements.txt build/python-tools
+
+# Packed in the tests' own build folder, so that only the extensions are left to compile.
+test-wheel: test-build python-tools
+	rm -rf build/$@
+	build/python-tools/bin/pip wheel --quiet --no-build-isolation --no-deps --wheel-dir build/$@ . \
+	  $(addprefix --config-settings=,build-dir=build 'wheel.exclude=*transfer*' \
+	    cmake.define.PHOTOFINISH_BUILD_TRANSFER=ON cmake.define.PHOTOFINISH_PYTHON_INT32_ONLY=ON)
+
+test: test-wheel
 	@scripts/install-packages test
 	python3 -m scripts.run_tests --pytest "$(PYTEST)" --jobs $(JOBS)
 
-check: test-build
+check: test-wheel
 	@scripts/install-packages test lint
 	python3 -m scripts.run_tests --pytest "$(PYTEST)" --jobs $(JOBS) --lint
 
-lint: test-build
+lint: test-wheel
 	@scripts/install-packages lint
 	scripts/lint
 
@@ -46,9 +60,9 @@ format:
 	scripts/lint --format
 
 build/peers: benchmarks/peer-requirements.txt
-	@scripts/install-packages peers
+	@scripts/install-packages python
 	rm -rf $@ $@-tools
-	python3 -m venv $@-tools
+	$(PYTHON) -m venv $@-tools
 	$@-tools/bin/pip install --quiet --disable-pip-version-check --no-deps --no-compile --target $@ -r $<
 
 # Real English for the string search's benchmarks, without the lines that part the fortunes.
@@ -96,6 +110,16 @@ transfer-bundle: test-build
 
 transfer-bench: transfer-bundle
 	OUT=build/bench build/transfer-bundle/run
+
+wheel:
+	@scripts/install-packages build python
+	rm -rf build/dist
+	$(PYTHON) -m pip wheel --no-deps --wheel-dir build/dist --config-settings=build-dir=build/wheel .
+
+# PYTHON needs PyTorch, CuPy, Triton, Numba, pandas, pyarrow and pytest.
+python-bench: wheel build/peers
+	scripts/with-wheel $(PYTHON) build/dist -m pytest tests/wheel
+	scripts/with-wheel $(PYTHON) build/dist -m benchmarks.python_goals --peers build/peers
 
 clean:
 	rm -rf build

@@ -27,12 +27,15 @@ class Stages:
 
 def our_stages(pytest: list[str], jobs: str) -> Stages:
     marked = [*pytest, "tests/e2e", "-m"]
+    installed = ["scripts/with-wheel", "build/python-tools/bin/python", "build/test-wheel"]
+    wheel = [*installed, "-m", "pytest", "tests/wheel", "-m"]
     return Stages(
         whole_machine=[[*marked, "whole_machine"], [*pytest, "tests/gpu"]],
-        own_cores=[[*marked, "alone and not whole_machine"]],
+        own_cores=[[*marked, "alone and not whole_machine"], [*wheel, "alone"]],
         shared=[
             ["ctest", "--preset", "tests", "--parallel", jobs],
             [*marked, "not alone and not whole_machine", f"-n{jobs}", "--dist=loadfile"],
+            [*wheel, "not alone"],
         ],
     )
 

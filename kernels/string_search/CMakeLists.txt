@@ -1,6 +1,6 @@
 # A newer GPU compiles the PTX of sm_80 when it first loads a kernel.
 set(PHOTOFINISH_CUDA_ARCHITECTURES "75-real;80;90-real" CACHE STRING
-  "CUDA_ARCHITECTURES of the string search")
+  "CUDA_ARCHITECTURES of the string search, and of Python's kernels")
 
 add_library(photofinish_string_search STATIC
   fetch.cpp filter_table.cpp into.cpp keys.cpp large_tables.cpp one_call.cpp target_set.cpp

@@ -145,7 +145,7 @@ std::optional<nvbench::device_info> current_gpu() {
   return nvbench::device_info(id);
 }
 
-duel_result race(const nb::callable& base, const nb::callable& target, bool on_cpu,
+duel_result race(const any_callable& base, const any_callable& target, bool on_cpu,
                  const nb::object& stream, double threshold, double budget) {
   const auto address = stream.is_none() ? std::nullopt : std::optional(address_of_stream(stream));
   return duel({base, target}, threshold, budget)

@@ -53,7 +53,7 @@ void exec_with(Tags tags, state& current, const nb::callable& launcher, bool has
   current.exec(tags, call);
 }
 
-void exec(const state_handle& self, const nb::callable& launcher, std::optional<bool> batched,
+void exec(const state_handle& self, const any_callable& launcher, std::optional<bool> batched,
           bool syncs, bool has_timer) {
   if (has_timer && batched.value_or(false)) {
     throw nb::value_error("a launcher with timer=True cannot be batched");

@@ -1,6 +1,7 @@
 #include "ab/contenders.hpp"
 
 #include "support/format.hpp"
+#include "support/python_script.hpp"
 
 #include <cstring>
 
@@ -16,7 +17,7 @@ class built_programs final : public contenders {
     for (const auto one : both_sides) {
       const auto& path = m_paths[one];
       if (fs::is_directory(path)) throw bad_input(formatted("{} is a folder, not a program", path));
-      if (::access(path.c_str(), X_OK) != 0) {
+      if (!needs_python(path) && ::access(path.c_str(), X_OK) != 0) {
         throw bad_input(formatted("cannot run {}: {}", path, std::strerror(errno)));
       }
     }

@@ -2,6 +2,7 @@
 
 #include "stats/blocks.hpp"
 #include "suites/library_trace.hpp"
+#include "support/python_script.hpp"
 
 #include <algorithm>
 
@@ -19,7 +20,7 @@ void command_suite::run_once(side one, bool is_first, const conditions& under,
   if (result.ending.status == results::state_status::failed) return;
   const auto log = open_for_appending(m_spec.logs[one]);
   const auto log_start = size_of(log);
-  auto line = command_for(m_spec, one, under);
+  auto line = with_interpreter(command_for(m_spec, one, under));
   std::optional<library_trace> trace;
   if (is_first) trace.emplace(m_spec, one, line);
   const double started = now();

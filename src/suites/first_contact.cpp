@@ -5,6 +5,7 @@
 #include "suites/stock/selection.hpp"
 #include "support/format.hpp"
 #include "support/mapped_file.hpp"
+#include "support/python_script.hpp"
 
 #include <pty.h>
 
@@ -69,7 +70,7 @@ class interview {
     const auto log_start = size_of(log);
     const double started = now();
     const double limit = step_deadline(*m_under);
-    child_process program(line, {.output = theirs.get(), .errors = log.get()});
+    child_process program(with_interpreter(line), {.output = theirs.get(), .errors = log.get()});
     theirs = {};
 
     answer reply;
@@ -118,7 +119,9 @@ const char* describe(program_kind kind) {
 std::optional<program_kind> kind_by_content(const fs::path& program) {
   const mapped_file file(program);
   const auto holds = [&](const char* text) { return file.bytes().find(text) != std::string::npos; };
-  if (holds(protocol::socket_variable)) return program_kind::linked;
+  if (holds(protocol::socket_variable) ||
+      (program.extension() == ".py" && holds("photofinish.bench")))
+    return program_kind::linked;
   if (holds("libnvbench.so") || holds("--jsonlist-benches")) return program_kind::nvbench;
   if (holds("libbenchmark.so") || holds("benchmark_list_tests"))
     return program_kind::google_benchmark;

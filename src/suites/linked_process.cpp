@@ -2,6 +2,7 @@
 
 #include "support/format.hpp"
 #include "support/keeper.hpp"
+#include "support/python_script.hpp"
 
 #include <algorithm>
 
@@ -23,7 +24,7 @@ linked_process::linked_process(const suite_spec& spec, side one, const condition
       m_under(&under),
       m_log(open_for_appending(spec.logs[one])),
       m_log_start(size_of(m_log)),
-      m_child(invited(command_for(spec, one, under)),
+      m_child(with_interpreter(invited(command_for(spec, one, under))),
               {.output = m_log.get(), .errors = m_log.get(), .inherited = sockets.second.get()}),
       m_channel(std::move(sockets.first)) {}
 

@@ -92,7 +92,8 @@ std::vector<fs::path> program_glob::programs_in(const fs::path& folder) const {
     // CMakeFiles holds the programs with which CMake tries the compilers.
     if (is_deepest || entry->path().filename() == "CMakeFiles") entry.disable_recursion_pending();
     const auto path = entry->path().lexically_relative(folder);
-    if (matches(path) && is_program(*entry)) found.push_back(path);
+    const bool is_script = m_text.ends_with(".py") && entry->is_regular_file();
+    if (matches(path) && (is_script || is_program(*entry))) found.push_back(path);
     check_count(found.size());
   }
   std::ranges::sort(found);

@@ -48,6 +48,9 @@ std::optional<fs::path> side_folder::program_of(const suite_config& suite) const
 std::optional<command> side_folder::command_for(const suite_config& suite) const {
   const auto values = places();
   command program{.directory = directory_of(suite), .environment = repo::without_git_variables()};
+  // A Python script checks by these that it imports its own side's code.
+  program.environment["PHOTOFINISH_SIDE_SOURCE"] = source();
+  program.environment["PHOTOFINISH_SIDE_BUILD"] = build_folder();
   for (const auto& [name, value] : suite.env) program.environment[name] = expand(value, values);
   for (const auto& argument : suite.args) program.arguments.push_back(expand(argument, values));
 

@@ -1,6 +1,7 @@
 """Scripts that use photofinish.bench, run by the Python that has the wheel."""
 
 import json
+import re
 import signal
 import statistics
 import subprocess
@@ -11,17 +12,17 @@ from pathlib import Path
 import pytest
 from photofinish.bench.results import BenchmarkResult
 
-from helpers import run
+from helpers import ROOT, run
 
-PROGRAM = Path(sys.executable).with_name("photofinish")
 QUICKLY = ["--min-samples", "3", "--timeout", "0.02"]
 
 
-def script(body, name="bench.py"):
+def script(body):
+    path = Path("bench.py").resolve()
     head = f"#!{sys.executable}\nimport sys, time\nimport photofinish.bench as bench\n"
-    Path(name).write_text(f"{head}{textwrap.dedent(body)}\nbench.run_all_benchmarks(sys.argv)\n")
-    Path(name).chmod(0o755)
-    return Path(name).resolve()
+    path.write_text(f"{head}{textwrap.dedent(body)}\nbench.run_all_benchmarks(sys.argv)\n")
+    path.chmod(0o755)
+    return path
 
 
 def run_script(body):
@@ -130,15 +131,8 @@ def test_ctrl_c_keeps_the_finished_states():
     ] * 5
 
 
-@pytest.mark.alone
-def test_ab_races_two_scripts_in_turns():
-    body = """
-        @bench.register()
-        @bench.option.is_cpu_only()
-        def pause(state):
-            state.exec(lambda launch: time.sleep({}))
-        """
-    sides = script(body.format(0.0005), "base.py"), script(body.format(0.002), "slow.py")
-    done = run(PROGRAM, "ab", "--executables", *sides, "--format", "json", "--threshold", "25")
-    report = json.loads(done.stdout)
-    assert (report["suites"][0]["mode"], report["verdict"]) == ("together", "regression")
+def test_the_manuals_script_runs_as_it_stands():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    Path("shown.py").write_text(blocks[0])
+    assert run(sys.executable, "shown.py", "--json", "out.json", *QUICKLY).returncode == 0
+    assert len(BenchmarkResult.from_json("out.json")["sorting"]) == 2

@@ -15,6 +15,7 @@ from photofinish.bench._native import (
     State,
     Timer,
 )
+from photofinish.bench._own_imports import foreign_import
 from photofinish.bench._steps import Function, steps_of
 
 __all__ = [
@@ -63,6 +64,9 @@ def run_all_benchmarks(argv: Sequence[str]) -> None:
 
     It ends the script if a state failed, or if it was one side of a race, which leaves no results.
     """
+    if _native.is_racing() and (problem := foreign_import()):
+        _native.refuse_race(problem)
+        raise SystemExit(problem)
     status = _native.run(list(argv))
     if status != 0 or _native.is_racing():
         raise SystemExit(status)

@@ -9,7 +9,7 @@ from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self, TypeVar, overload
+from typing import Any, TypeVar, overload
 
 Center = TypeVar("Center")
 Json = dict[str, Any]
@@ -138,11 +138,13 @@ class BenchmarkResult(Mapping[str, SubBenchmarkResult]):
     subbenches: dict[str, SubBenchmarkResult] = field(default_factory=dict)
 
     @classmethod
-    def empty(cls, *, metadata: Any = None) -> Self:
+    def empty(cls, *, metadata: Any = None) -> "BenchmarkResult":
         return cls(metadata)
 
     @classmethod
-    def from_json(cls, json_path: str | os.PathLike[str], *, metadata: Any = None) -> Self:
+    def from_json(
+        cls, json_path: str | os.PathLike[str], *, metadata: Any = None
+    ) -> "BenchmarkResult":
         path = Path(json_path)
         saved = json.loads(path.read_bytes())
         try:

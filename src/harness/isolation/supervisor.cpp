@@ -34,7 +34,7 @@ bool is_in_a_shared_library() {
 
 /// Null if there is none. A fork copies neither threads nor a CUDA context.
 const char* obstacle() {
-  if (is_in_a_shared_library()) return "its main is in a shared library";
+  if (is_in_a_shared_library()) return "it runs in Python or a shared library";
   if (!fs::exists("/proc/self/status")) return "/proc is not mounted";
   const auto status = read_file("/proc/self/status", 1U << 20U);
   if (status.find("TracerPid:\t0\n") == std::string::npos) return "a debugger is attached";

@@ -3,6 +3,7 @@
 #include "formats/read.hpp"
 #include "results/lookup.hpp"
 #include "support/format.hpp"
+#include "support/python_script.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -110,7 +111,7 @@ stock_run run_stock_process(const suite_spec& spec, side one, const dialect& pro
 
   patient_wait wait(log, states.size(), under);
   const auto status = [&] {
-    child_process child(line, {.output = log.get(), .errors = log.get()});
+    child_process child(with_interpreter(line), {.output = log.get(), .errors = log.get()});
     return wait.for_end(child,
                         [&] { return !read_results(results, program, states).states.empty(); });
   }();
