@@ -13,7 +13,7 @@ PYTHON ?= python3
 
 build:
 	@scripts/install-packages build
-	cmake --preset default --log-level=WARNING -DPHOTOFINISH_BUILD_TESTS=OFF \
+	cmake --preset default --log-level=WARNING -DPHOTOFINISH_BUILD_TESTS=OFF -DPHOTOFINISH_BUILD_PYTHON=OFF \
 	  -DPHOTOFINISH_BUILD_KERNELS=$(KERNELS) -DPHOTOFINISH_BUILD_TRANSFER=$(KERNELS)
 	cmake --build --preset default --parallel $(JOBS)
 	@cmake --install build --prefix build/prefix >/dev/null
@@ -42,6 +42,7 @@ test-wheel: test-build python-tools
 	build/python-tools/bin/pip wheel --quiet --no-build-isolation --no-deps --wheel-dir build/$@ . \
 	  $(addprefix --config-settings=,build-dir=build 'wheel.exclude=*transfer*' \
 	    cmake.define.PHOTOFINISH_BUILD_TRANSFER=ON cmake.define.PHOTOFINISH_PYTHON_INT32_ONLY=ON)
+	@cmake -B build --log-level=WARNING -UCMAKE_INSTALL_PREFIX >/dev/null # it was pip's temporary folder
 
 test: test-wheel
 	@scripts/install-packages test
@@ -104,7 +105,8 @@ transfer-libraries:
 
 # Debian's MPI and UCX have no CUDA, so this needs micromamba, for conda-forge's.
 transfer-bundle: test-build
-	test -d build/cuda-mpi || micromamba create -qy -p "$(CURDIR)/build/cuda-mpi" -c conda-forge openmpi ucx
+	test -d build/cuda-mpi || micromamba create -qy -p "$(CURDIR)/build/cuda-mpi" -c conda-forge \
+	  openmpi=5.0.11 ucx=1.22
 	cmake --build --preset tests --target transfer_without_arrow transfer_stages
 	scripts/pack-transfer-bundle build/cuda-mpi
 

@@ -1,4 +1,4 @@
-"""Measures photofinish.bench beside cuda.bench on this GPU. Run it in a Python that has the wheel."""
+"""Measures photofinish.bench beside cuda.bench on this GPU. Its Python must have the wheel."""
 
 import argparse
 import json

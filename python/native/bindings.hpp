@@ -12,8 +12,6 @@
 namespace photofinish::python {
 namespace nb = nanobind;
 
-using any_callable = nb::typed<nb::callable, nb::object(nb::ellipsis)>;
-
 /// `NVBenchRuntimeError` in Python.
 struct misuse : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -56,7 +56,7 @@ class duel final : private nvbench::printer_base, private nvbench::detail::sessi
 
   duel_result settle(std::optional<nvbench::device_info> gpu,
                      std::optional<std::uintptr_t> stream) {
-    nvbench::benchmark_base benchmark([&](nvbench::state& state) {
+    nvbench::benchmark_base both([&](nvbench::state& state) {
       if (stream) time_on_stream(state, *stream);
       try {
         exec_side(state);
@@ -65,7 +65,7 @@ class duel final : private nvbench::printer_base, private nvbench::detail::sessi
       }
     });
     m_result.is_on_gpu = gpu.has_value();
-    nvbench::state state(benchmark.set_name("race").set_is_cpu_only(!gpu), {}, gpu, 0);
+    nvbench::state state(both.set_name("race").set_is_cpu_only(!gpu), {}, gpu, 0);
     run(state);
     if (m_raised) std::rethrow_exception(m_raised);
     if (state.is_skipped()) throw misuse(state.get_skip_reason());
@@ -145,8 +145,10 @@ std::optional<nvbench::device_info> current_gpu() {
   return nvbench::device_info(id);
 }
 
-duel_result race(const any_callable& base, const any_callable& target, bool on_cpu,
-                 const nb::object& stream, double threshold, double budget) {
+using runner = nb::typed<nb::callable, nb::object()>;
+
+duel_result race(const runner& base, const runner& target, bool on_cpu, const nb::object& stream,
+                 double threshold, double budget) {
   const auto address = stream.is_none() ? std::nullopt : std::optional(address_of_stream(stream));
   return duel({base, target}, threshold, budget)
       .settle(on_cpu ? std::nullopt : current_gpu(), address);

@@ -38,7 +38,7 @@ void run_state(nb::handle function, nvbench::state& state) {
   }
 }
 
-nvbench::benchmark_base& add_benchmark(const any_callable& function, std::string name) {
+nvbench::benchmark_base& add_benchmark(const nb::callable& function, std::string name) {
   require_no_run_yet();
   // Never released, since the harness's benchmarks outlive the interpreter.
   const nb::handle kept = function.inc_ref();
@@ -78,7 +78,9 @@ void require_no_run_yet() {
 }
 
 void bind_running(nb::module_& module) {
-  module.def("add_benchmark", add_benchmark, "fn"_a, "name"_a, nb::rv_policy::reference);
+  module.def("add_benchmark", add_benchmark, "fn"_a, "name"_a, nb::rv_policy::reference,
+             nb::sig("def add_benchmark(fn: collections.abc.Callable[[State], object], name: str) "
+                     "-> Benchmark"));
   module.def("run", run, "argv"_a, "Gives the exit status of a C++ benchmark program.");
   module.def("is_racing", harness::is_racing);
   module.def("refuse_race", harness::refuse_race, "reason"_a);

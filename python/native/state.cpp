@@ -53,7 +53,7 @@ void exec_with(Tags tags, state& current, const nb::callable& launcher, bool has
   current.exec(tags, call);
 }
 
-void exec(const state_handle& self, const any_callable& launcher, std::optional<bool> batched,
+void exec(const state_handle& self, const nb::callable& launcher, std::optional<bool> batched,
           bool syncs, bool has_timer) {
   if (has_timer && batched.value_or(false)) {
     throw nb::value_error("a launcher with timer=True cannot be batched");
@@ -203,7 +203,10 @@ void bind_state(nb::module_& module) {
   bind_reporting(type);
   bind_settings(type);
   type.def("exec", exec, "fn"_a, nb::kw_only(), "batched"_a = nb::none(), "sync"_a = false,
-           "timer"_a = false, "Measures fn(launch), or with timer=True fn(launch, timer).");
+           "timer"_a = false,
+           nb::sig("def exec(self, fn: collections.abc.Callable[..., object], *, batched: bool | "
+                   "None = None, sync: bool = False, timer: bool = False) -> None"),
+           "Measures fn(launch), or with timer=True fn(launch, timer).");
 }
 
 void call_with_state(nb::handle function, state& current) {
