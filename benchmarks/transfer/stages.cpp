@@ -1,6 +1,7 @@
 // Times photofinish-transfer's stages on a GPU, with its flags, beside their peer: one batched call
 // of nvCOMP on all of a rank's data, with no frame, checksum or lanes. Then it paces the link to
-// balance them, and times the pipeline. For each codec it prints the slowest rank's medians.
+// balance them, and times the pipeline. For each codec it prints the slowest rank's medians. On the
+// CPU there is no peer.
 #include "stats/estimators.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
@@ -23,6 +24,7 @@ class stage_bench {
       : m_ranks(&ranks), m_asked(&asked), m_here(&here) {}
 
   std::string bare_figures(const std::vector<codec>& codecs) const {
+    m_ranks->set_activity("calling nvCOMP bare");
     const auto input = m_here->load->to_send(codecs).front();
     const frame::layout cut(input.with, input.bytes);
     const auto compress = gpu::nvcomp_compression(input.with, cut.coded_chunks);
@@ -60,7 +62,7 @@ class stage_bench {
   std::string own_figures(const std::vector<codec>& codecs) const {
     exchange moving(
         m_here->load->to_send(codecs), m_here->load->to_receive(codecs),
-        {{processor::gpu, m_here->memory.get()}, m_asked->segment_bytes, m_asked->lanes});
+        {{m_here->place->on(), m_here->memory.get()}, m_asked->segment_bytes, m_asked->lanes});
     phase_runner runner(*m_ranks, *m_here->load, moving, moving);
     const auto stages = medians(m_asked->warm_ups, [&] {
       return runner.run(std::array{phase::compress, phase::send, phase::decompress}, m_here->link(),
@@ -106,7 +108,6 @@ class stage_bench {
 
 void measure(job& ranks, request asked) {
   if (asked.synthetic_kinds.empty()) throw bad_input("this takes only --synthetic data");
-  asked.device = processor::gpu;
   asked.packing = packing_mode::table;
   const auto chosen = choose_processor(ranks, asked);
   station here(ranks, asked, chosen);
@@ -114,23 +115,24 @@ void measure(job& ranks, request asked) {
     if (ranks.rank() == 0) std::puts(line.c_str());
   };
   const auto first = describe_job(ranks, asked, chosen, here).ranks.front();
-  say(formatted("{} ranks, {}, {}, {}, {}", ranks.size(), first.gpu.value_or(gpu_facts{}).name,
+  say(formatted("{} ranks, {}, {}, {}, {}", ranks.size(), first.gpu ? first.gpu->name : "CPU",
                 first.library, first.route, first.source));
   const stage_bench bench(ranks, asked, here);
-  for (const auto& tried : candidates_for(asked, processor::gpu, "")) {
+  for (const auto& tried : candidates_for(asked, chosen.on(), chosen.why_no_gpu)) {
     const auto codecs = codecs_for(asked, tried, here.load->plan());
-    const auto bare = bench.bare_figures(codecs);
+    const auto bare = chosen.gpu ? bench.bare_figures(codecs) : "";
     say(formatted("{} {} {}", name(tried.kind), bare, bench.own_figures(codecs)));
   }
 }
 }  // namespace
 }  // namespace photofinish::transfer
 
-int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): MPI's own failure ends it
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): bad flags end it
   using namespace photofinish::transfer;
-  job ranks(request{}.timeout);
+  const auto asked = parse_command_line(argc, argv).asked;
+  auto ranks = start_job(asked);
   try {
-    measure(ranks, parse_command_line(argc, argv).asked);
+    measure(ranks, asked);
   } catch (const std::exception& error) {
     ranks.abort(error);
   }

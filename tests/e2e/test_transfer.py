@@ -104,9 +104,18 @@ def test_a_killed_rank_ends_the_job(transport: str) -> None:
 
 @each_transport
 def test_a_frozen_rank_is_named_when_the_timeout_passes(transport: str) -> None:
-    done = with_fault("1 2 freeze", "-C", transport, "--timeout", 2)
+    done = with_fault("1 2 freeze", "-C", transport, "--timeout", 2, "--log-steps")
     assert done.returncode == 3
+    assert re.findall(r" s, process \d+] rank 1: (.*)", done.stderr)[-1] == "sending raw"
     assert "rank 0, while sending raw: timed out after 2 s waiting for rank 1" in done.stderr
+
+
+def test_cuda_starts_before_mpi_does() -> None:
+    preload = ["LD_DEBUG=libs", f"LD_PRELOAD={BUILD}/libtransfer_faults.so"]
+    loaded = run_job(Path("env"), *preload, TRANSFER, *SMALL, "--list-states", ranks=1).stderr
+    if "libnvcomp" not in loaded:
+        pytest.skip("needs nvCOMP")
+    assert loaded.index("find library=libcuda.so") < loaded.index("MPI_Init_thread is called")
 
 
 def test_on_a_slow_link_a_sweep_finds_a_codec_for_each_column_and_plots_them() -> None:

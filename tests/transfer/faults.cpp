@@ -1,9 +1,10 @@
 // Preloaded into the ranks, it spoils one message of one rank as it passes to MPI or UCX:
-// FAULT="RANK MESSAGE flip|kill|freeze", counting messages from 1.
+// FAULT="RANK MESSAGE flip|kill|freeze", counting messages from 1. It also says when MPI starts.
 #include <dlfcn.h>
 #include <mpi.h>
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -24,6 +25,11 @@ const void* perhaps_spoiled(const void* data, std::size_t bytes) {
   return copy;
 }
 }  // namespace
+
+extern "C" int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
+  std::fputs("MPI_Init_thread is called\n", stderr);
+  return PMPI_Init_thread(argc, argv, required, provided);
+}
 
 extern "C" int MPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag,
                          MPI_Comm comm, MPI_Request* request) {

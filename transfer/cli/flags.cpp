@@ -126,6 +126,8 @@ constexpr std::array all_flags{
          }},
     flag{'v', "verbose", nullptr, "Show each rank's runs in a sweep too",
          [](parse_state& to, text_value) { to.shows_every_run = true; }},
+    flag{0, "log-steps", nullptr, "Write each rank's steps to standard error, to find a slow one",
+         [](parse_state& to, text_value) { to.asked.logs_steps = true; }},
     flag{0, "list-states", nullptr, "Only name the states that the JSON would hold",
          [](parse_state& to, text_value) { to.only_lists = true; }},
     flag{0, "version", nullptr, "Show the release",

@@ -68,6 +68,7 @@ void run_job(job& ranks, const command_line& line, std::optional<station>& here)
     if (each.failure.empty()) continue;
     throw agreed_failure("wrong bytes arrived: " + each.failure, exit_code::wrong_output);
   }
+  ranks.set_activity("releasing its memory");
 }
 }  // namespace
 
@@ -78,7 +79,7 @@ int run_program(int argc, char** argv) {
   try {
     line = parse_command_line(argc, argv);
     if (line.reply) {
-      print_result(*line.reply);
+      if (launched_local_rank().value_or(0) == 0) print_result(*line.reply);
       return 0;
     }
   } catch (const std::exception&) {
@@ -86,7 +87,7 @@ int run_program(int argc, char** argv) {
     bad_flags = std::current_exception();
   }
 
-  job ranks(line.asked.timeout);
+  auto ranks = start_job(line.asked);
   std::optional<station> here;
   try {
     ranks.agree_on([&] {

@@ -2,6 +2,7 @@
 
 #include "support/error.hpp"
 #include "support/format.hpp"
+#include "support/process.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -45,7 +46,24 @@ exit_code exit_code_for(const std::exception& error) {
   return is_users ? exit_code::bad_input : exit_code::could_not_finish;
 }
 
-job::job(double timeout_seconds) : m_timeout(timeout_seconds) {
+std::optional<int> launched_local_rank() {
+  // Slurm's is last, since an mpirun inside an allocation passes on a stale one.
+  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                           "MV2_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"}) {
+    const auto rank = parse_integer(environment_variable(name)).value_or(-1);
+    if (rank >= 0) return static_cast<int>(rank);
+  }
+  return std::nullopt;
+}
+
+void log_step(const std::string& doing) {
+  static const double start = now();
+  progress::say(formatted("[{:7.3f} s, process {}] {}", now() - start, ::getpid(), doing));
+}
+
+job::job(double timeout_seconds, bool logs_steps)
+    : m_timeout(timeout_seconds), m_logs_steps(logs_steps) {
+  if (m_logs_steps) log_step("starting MPI");
   with_alarm(m_timeout, [] {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
@@ -58,6 +76,7 @@ job::job(double timeout_seconds) : m_timeout(timeout_seconds) {
 }
 
 job::~job() {
+  if (m_logs_steps) log_step("ending MPI");
   // A rank that has returned an error code makes its launcher stop the rest, which is no news.
   std::signal(SIGTERM, SIG_DFL);
   with_alarm(m_timeout, MPI_Finalize);
@@ -65,6 +84,7 @@ job::~job() {
 
 void job::set_activity(const std::string& doing) {
   m_activity = doing;
+  if (m_logs_steps) log_step(formatted("rank {}: {}", m_rank, doing));
   formatted("error: rank {} was stopped while {}: another rank died, or the job was cancelled\n",
             m_rank, doing)
       .append(1, '\0')

@@ -17,10 +17,16 @@ struct agreed_failure : std::runtime_error {
   exit_code code;
 };
 
+/// This rank's number among those on its host, if the launcher tells it before MPI starts.
+std::optional<int> launched_local_rank();
+
+/// A line on standard error, with the time since the first, so that slow can be told from stuck.
+void log_step(const std::string& doing);
+
 /// The ranks that MPI started, in a ring. No wait for another rank outlasts the timeout.
 class job {
  public:
-  explicit job(double timeout_seconds);
+  job(double timeout_seconds, bool logs_steps);
   job(const job&) = delete;
   job& operator=(const job&) = delete;
   ~job();
@@ -32,7 +38,6 @@ class job {
 
   /// What an error says that this rank was doing. It completes "while ...".
   void set_activity(const std::string& doing);
-  const std::string& activity() const { return m_activity; }
 
   /// A paced link keeps ranks waiting for longer, and rightly.
   void allow_extra_seconds(double seconds) { m_extra_seconds = seconds; }
@@ -71,6 +76,7 @@ class job {
   int m_rank = 0;
   int m_size = 1;
   double m_timeout;
+  bool m_logs_steps;
   double m_extra_seconds = 0;
   std::string m_activity;
   std::function<void()> m_poll;

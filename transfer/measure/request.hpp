@@ -29,6 +29,7 @@ struct request {
   bool forces_staging = false;
   std::optional<double> link_rate;
   double timeout = 60;
+  bool logs_steps = false;
 
   std::size_t runs = 5;
   std::size_t warm_ups = 1;

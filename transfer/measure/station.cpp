@@ -97,13 +97,26 @@ std::vector<std::string> notes_on(const request& asked, const processor_choice& 
 }
 }  // namespace
 
+job start_job(const request& asked) {
+  if (const auto local_rank = launched_local_rank(); local_rank && asked.device != processor::cpu) {
+    if (asked.logs_steps) log_step("starting the GPU");
+    try {
+      choose_gpu(*local_rank);
+    } catch (const std::exception& error) {
+      // `choose_processor` tries again, when it can tell the other ranks.
+      if (asked.logs_steps) log_step(error.what());
+    }
+  }
+  return {asked.timeout, asked.logs_steps};
+}
+
 processor_choice choose_processor(job& ranks, const request& asked) {
   if (asked.device == processor::cpu) return {};
   const auto hosts = ranks.gather(host_name());
-  const auto local_rank = std::count(hosts.begin(), hosts.begin() + ranks.rank(), host_name());
+  const auto earlier = std::count(hosts.begin(), hosts.begin() + ranks.rank(), host_name());
   gpu_choice own;
   ranks.agree_on([&] {
-    own = choose_gpu(static_cast<int>(local_rank));
+    own = choose_gpu(launched_local_rank().value_or(static_cast<int>(earlier)));
     if (!own.gpu && asked.device) throw bad_input("--device gpu: " + own.why_none);
   });
   const auto reasons = ranks.gather(own.why_none);
@@ -117,7 +130,15 @@ station::station(job& ranks, const request& asked, const processor_choice& chose
   ranks.set_activity("reading the input");
   ranks.agree_on([&] { table = read_input(asked, ranks.rank()); });
 
-  ranks.set_activity("setting up");
+  // Before we allocate, so that UCX's hooks see what kind of memory each buffer is.
+  ranks.set_activity("connecting");
+  connection =
+      asked.transport == transport_kind::ucx ? connect_over_ucx(ranks) : connect_over_mpi(ranks);
+  if (chosen.gpu && (asked.forces_staging || !connection.takes_gpu_memory)) {
+    staging = through_pinned_memory(*connection.link);
+  }
+
+  ranks.set_activity("loading the input");
   if (chosen.gpu) {
     const auto own = host_name() + " " + chosen.gpu->pci_address;
     ranks_on_gpu = std::ranges::count(ranks.gather(own), own);
@@ -132,12 +153,6 @@ station::station(job& ranks, const request& asked, const processor_choice& chose
     memory = std::make_unique<traced_memory>(*place, trace);
   });
   load = std::make_unique<cargo>(ranks, *place, *memory, table, asked.packing);
-
-  connection =
-      asked.transport == transport_kind::ucx ? connect_over_ucx(ranks) : connect_over_mpi(ranks);
-  if (chosen.gpu && (asked.forces_staging || !connection.takes_gpu_memory)) {
-    staging = through_pinned_memory(*connection.link);
-  }
 }
 
 findings describe_job(job& ranks, const request& asked, const processor_choice& chosen,

@@ -13,6 +13,10 @@ struct processor_choice {
   processor on() const { return gpu ? processor::gpu : processor::cpu; }
 };
 
+/// Starts this rank's GPU, and only then MPI. Where it finds no CUDA context, Open MPI 5 gives up
+/// CUDA IPC for good, and copies GPU memory 32 KiB at a time through the host.
+job start_job(const request& asked);
+
 /// Every rank calls it.
 processor_choice choose_processor(job& ranks, const request& asked);
 

@@ -19,6 +19,9 @@ inline void check_mpi(int status) {
 }
 
 /// All in this header, so that it is compiled against your MPI and the library needs none.
+///
+/// For GPU memory, MPI must be CUDA-aware, or wrap this in `through_pinned_memory`. Call
+/// cudaSetDevice before MPI_Init: otherwise Open MPI 5 moves GPU memory in small copies.
 class mpi_channel final : public channel {
  public:
   /// Nothing else may use this tag between those ranks meanwhile.
