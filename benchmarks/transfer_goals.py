@@ -3,7 +3,6 @@
 import argparse
 import json
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,19 +12,24 @@ from benchmarks.transfer_jobs import run_job
 
 Json = dict[str, Any]
 STAGES = ("compress", "send", "decompress")
+CODECS = {"gpu": "cascaded,ans,snappy,lz4,zstd", "cpu": "lz4,zstd"}
 
 
 @dataclass
 class Setting:
     programs: Path
     flags: list[str]
-    output: Path | None
+    cap: float
 
-    def run(self, program: str, *arguments: object) -> str:
-        done = run_job(self.programs / program, *arguments, *self.flags)
-        if done.returncode != 0:
-            sys.exit(f"{program} failed:\n{done.stderr}")
-        return done.stdout
+    def run(self, program: str, codec: str, *arguments: object) -> str | None:
+        """A job for each codec, so that one that fails costs no other its figures."""
+        flags = ["-A", codec, *arguments, *self.flags]
+        done = run_job(self.programs / program, *flags, cap=self.cap)
+        if done.returncode == 0:
+            return done.stdout
+        last_steps = "\n".join(done.stderr.splitlines()[-20:])
+        print(f"FAIL  {codec}: {program} ended with\n{last_steps}", flush=True)
+        return None
 
 
 def rate_text(rate: float) -> str:
@@ -50,15 +54,18 @@ def report_pipeline(codec: str, found: dict[str, float]) -> bool:
     return report(figure, measured, "85% and 1.5x", share >= 0.85 and gain >= 1.5)
 
 
-def measure_stages(setting: Setting) -> list[bool]:
-    lines = setting.run("transfer_stages", "--size", "4GiB").splitlines()
-    print(f"\n== transfer stages, all verified: {lines[0]}")
-    met = []
-    for codec, *words in map(str.split, lines[1:]):
-        found = {name: float(value) for name, value in (word.split("=") for word in words)}
-        met += [report_codec(codec, found, stage) for stage in ("compress", "decompress")]
-        met.append(report_pipeline(codec, found))
-    return met
+def measure_stages(setting: Setting, codec: str) -> list[bool]:
+    text = setting.run("transfer_stages", codec, "--size", "4GiB")
+    if text is None:
+        return [False]
+    # UCX writes its warnings among them.
+    conditions, figures = (line for line in text.splitlines() if not line.startswith("["))
+    print(f"\n== {codec}'s stages, verified: {conditions}")
+    pairs = (word.split("=") for word in figures.split()[1:])
+    found = {name: float(value) for name, value in pairs}
+    with_a_peer = [stage for stage in STAGES if f"bare_{stage}" in found]
+    met = [report_codec(codec, found, stage) for stage in with_a_peer]
+    return [*met, report_pipeline(codec, found)]
 
 
 def report_break_even(trial: Json, schedule: str) -> bool:
@@ -71,29 +78,34 @@ def report_break_even(trial: Json, schedule: str) -> bool:
     return report(figure, measured, "within 15%", abs(error) <= 0.15)
 
 
-def measure_break_even(setting: Setting) -> list[bool]:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = setting.output or Path(scratch)
-        files = ["--json", folder / "transfer.json", "--plot", folder / "transfer.svg"]
-        text = setting.run("photofinish-transfer", "--size", "2GiB", "--check-break-even", *files)
-        trials = json.loads((folder / "transfer.json").read_text())["transfer"]["trials"]
-    print(f"\n== transfer break-even\n{text}")
-    return [report_break_even(trial, how) for trial in trials for how in ("serial", "pipelined")]
+def measure_break_even(setting: Setting, codec: str) -> list[bool]:
+    flags = ["--size", "2GiB", "--check-break-even", "--format", "json"]
+    text = setting.run("photofinish-transfer", codec, *flags)
+    if text is None:
+        return [False]
+    found = json.loads(text)["transfer"]
+    print(f"\n== {codec}'s break-even", *found["answer"], sep="\n")
+    return [report_break_even(found["trials"][0], how) for how in ("serial", "pipelined")]
 
 
 PARTS = {"stages": measure_stages, "break-even": measure_break_even}
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to the programs.")
-    parser.add_argument("--part", choices=PARTS, help="only this one")
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="Other flags go to the programs.", allow_abbrev=False
+    )
+    parser.add_argument("part", choices=PARTS)
     parser.add_argument("--programs", type=Path, default=Path("build/bin"))
-    parser.add_argument("--output", type=Path, help="a folder for the sweep's JSON and plot")
+    parser.add_argument("--device", choices=CODECS, default="gpu", help="cpu only tries the script")
+    parser.add_argument("-A", "--codec", help="a list; by default, all that the device has")
+    parser.add_argument("--cap", type=float, default=45, help="seconds for each codec's job")
     options, more = parser.parse_known_args()
-    flags = ["--device", "gpu", "-C", "ucx", "-A", "all", "--synthetic", "integers", *more]
-    setting = Setting(options.programs.resolve(), flags, options.output)
-    chosen = [PARTS[options.part]] if options.part else PARTS.values()
-    met = [each for measure in chosen for each in measure(setting)]
+    flags = ["--device", options.device, "-C", "ucx", "--synthetic", "integers"]
+    flags += ["--timeout", "15s", "--log-steps", *more]
+    setting = Setting(options.programs.resolve(), flags, options.cap)
+    codecs = (options.codec or CODECS[options.device]).split(",")
+    met = [each for codec in codecs for each in PARTS[options.part](setting, codec)]
     return 0 if all(met) else 1
 
 

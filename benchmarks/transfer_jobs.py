@@ -1,7 +1,9 @@
 """Starts photofinish-transfer's ranks on this machine, with Open MPI, over shared memory."""
 
 import os
+import shlex
 import subprocess
+import time
 from pathlib import Path
 
 ON_ONE_MACHINE = {
@@ -24,15 +26,25 @@ def launcher(ranks: int) -> list[str]:
 
 
 def run_job(
-    program: Path, *arguments: object, ranks: int = 2, timeout: float = 300
+    program: Path, *arguments: object, ranks: int = 2, cap: float = 120
 ) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        [*launcher(ranks), str(program), *map(str, arguments)],
+    """Stops it after `cap` seconds. All that it said is added to $TRANSFER_LOG, if that is set."""
+    command = [*launcher(ranks), str(program), *map(str, arguments)]
+    start = time.monotonic()
+    done = subprocess.run(
+        # Given SIGTERM first, mpirun takes its ranks with it, and none is left on the GPU.
+        ["timeout", "--foreground", "--kill-after=5", str(cap), *command],
         env=ON_ONE_MACHINE | dict(os.environ),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         errors="replace",
-        timeout=timeout,
         check=False,
     )
+    seconds = time.monotonic() - start
+    if seconds >= cap:
+        done.stderr += f"The job was stopped at its cap of {cap} s.\n"
+    with Path(os.environ.get("TRANSFER_LOG", os.devnull)).open("a", errors="replace") as log:
+        log.write(f"== exit code {done.returncode} after {seconds:.1f} s: {shlex.join(command)}\n")
+        log.write(done.stderr + done.stdout)
+    return done

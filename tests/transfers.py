@@ -12,9 +12,10 @@ TRANSFER = BUILD / "bin/photofinish-transfer"
 needs_transfer = pytest.mark.skipif(not TRANSFER.exists(), reason="needs MPI and UCX")
 
 
-def transfer(*arguments: object, ranks: int = 2) -> dict[str, Any]:
+def transfer(*arguments: object, ranks: int = 2, cap: float = 120) -> dict[str, Any]:
     """The `transfer` part of a job's JSON. Every trial in it is verified."""
-    done = run_job(TRANSFER, "-r", 1, "-w", 0, "--format", "json", *arguments, ranks=ranks)
+    once = ["-r", 1, "-w", 0, "--format", "json"]
+    done = run_job(TRANSFER, *once, *arguments, ranks=ranks, cap=cap)
     assert done.returncode == 0, done.stderr
     found: dict[str, Any] = json.loads(done.stdout)["transfer"]
     assert len(found["ranks"]) == ranks

@@ -86,6 +86,9 @@ if(NVBench_ENABLE_INSTALL_RULES)
     DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/photofinish)
   install(EXPORT photofinish-transfer-targets NAMESPACE photofinish:: DESTINATION ${package_dir})
   configure_file(photofinish-transfer-config.cmake.in photofinish-transfer-config.cmake @ONLY)
+  include(CMakePackageConfigHelpers)
+  write_basic_package_version_file(photofinish-transfer-config-version.cmake
+    COMPATIBILITY AnyNewerVersion)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/photofinish-transfer-config.cmake
-    DESTINATION ${package_dir})
+    ${CMAKE_CURRENT_BINARY_DIR}/photofinish-transfer-config-version.cmake DESTINATION ${package_dir})
 endif()

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 import pytest
 
 from benchmarks.transfer_jobs import ON_ONE_MACHINE, launcher, run_job
-from helpers import BUILD, PHOTOFINISH, ROOT, ab, run, script
+from helpers import BUILD, PHOTOFINISH, ROOT, ab, run, script, write
 from transfers import TRANSFER, needs_transfer, transfer
 
 pytestmark = needs_transfer
@@ -71,7 +71,9 @@ def test_empty_and_incompressible_inputs_are_answered_in_words() -> None:
 
     found = transfer("--synthetic", "random", "--size", "1MB", "-A", "all", "-P", "column")
     assert found["verdict"] == "send_raw"
-    assert found["trials"][-1]["ranks"][0]["codecs"][0]["codec"] == "none"
+    assert found["trials"][-1]["ranks"][0]["codecs"] == [
+        {"codec": "none", "chunk_size": None, "element_bytes": None}
+    ]
     assert found["answer"][-1] == "zstd pays on no link: it does not shrink this data."
 
 
@@ -124,6 +126,7 @@ def test_on_a_slow_link_a_sweep_finds_a_codec_for_each_column_and_plots_them() -
     found = transfer(*inputs, *sweep, "--link-rate", "80Mbit/s", "-K", "level=3", "-M", "a/trace")
 
     assert found["paced_link_rate"] == 1e7
+    assert (found["codec_options"]["level"], found["segment_bytes"]) == (3, 65536)
     assert "on a link paced to 10.0 MB/s" in found["answer"][0]
     *swept, by_column = found["trials"]
     tried = [(trial["codec"], trial["chunk_size"]) for trial in swept]
@@ -164,6 +167,16 @@ def test_a_files_name_stays_text_in_every_view() -> None:
     assert "[a] <b>&|*" in "".join(ElementTree.parse("plot.svg").getroot().itertext())
 
 
+@pytest.mark.parametrize("pattern", ["set", "set/*", "set/{day=1,day=2}"])
+def test_a_data_sets_parts_are_read_and_not_its_bookkeeping(pattern: str) -> None:
+    parts = ["set/day=1/part-0", "set/day=2/part-0", "set/day=2/part-1"]
+    others = ["set/_SUCCESS", "set/_delta_log/0.json", "set/day=1/.part-0.crc"]
+    write(dict.fromkeys(parts + others, "PAR1,PAR2"))
+    found = transfer("-F", pattern)
+    assert [rank["source"] for rank in found["ranks"]] == parts[:2]
+    assert "A rank reads one file, so 1 of the 3 that match went unread." in found["notes"]
+
+
 WRITE_PARQUET = """
 import pyarrow as pa, pyarrow.parquet as pq
 rows = range(4000)
@@ -201,10 +214,10 @@ def test_every_buffer_of_a_parquet_table_is_counted() -> None:
     assert leaves["buffers"][2:5] == ["name validity", "name offsets", "name string_bytes"]
     assert facts["-P table"][1]["rows"] == 0
 
-    Path("cut.parquet").write_bytes(Path("table.pq").read_bytes()[:-20])
-    done = run_job(TRANSFER, "-F", "table.pq", "-F", "cut.parquet")
+    Path("cut").write_bytes(Path("table.pq").read_bytes()[:-20])
+    done = run_job(TRANSFER, "-F", "table.pq", "-F", "cut")
     assert done.returncode == 2
-    assert done.stderr.count("error: rank 1: cut.parquet cannot be read as Parquet") == 1
+    assert done.stderr.count("error: rank 1: cut cannot be read as Parquet") == 1
 
 
 @pytest.mark.parametrize(
@@ -213,7 +226,13 @@ def test_every_buffer_of_a_parquet_table_is_counted() -> None:
         ("", "give one input"),
         ("-F *.none", "-F '*.none': no file matches"),
         ("-F a b", "b is the value of no flag"),
-        ("-F . -r 1", ". is a folder"),
+        ("-F . -r 1", "-F .: no file matches"),
+        ("-F a --swee", "Did you mean '--sweep'?"),
+        ("-F a --seed 2", "only for --synthetic"),
+        ("-F a -K level=9", "-K level is only for -A zstd"),
+        ("-F a --sweep -K rle=2", "-K rle is only for -A cascaded"),
+        ("-F a --json -", "use --format json"),
+        ("-F a -M /dev/null/trace", "/dev/null/trace0.csv cannot be written"),
         ("-F a -Z", "-Z is not understood"),
         ("-F a -r", "-r needs a value"),
         ("-F a -K chunksize=1MiB", "Did you mean 'chunk_size'?"),
@@ -226,6 +245,10 @@ def test_bad_input_is_named(flags: str, words: str) -> None:
     done = run_job(TRANSFER, *flags.split(), ranks=1)
     assert (done.returncode, done.stdout) == (2, "")
     assert words in done.stderr
+
+
+def test_the_help_comes_once_with_an_example() -> None:
+    assert run_job(TRANSFER, "--help").stdout.count("Examples:\n  mpirun") == 1
 
 
 def test_a_build_without_the_optional_libraries_works_and_names_what_to_install() -> None:
@@ -253,7 +276,7 @@ def test_show_and_compare_read_its_json() -> None:
 
 def test_ab_races_it_under_mpirun() -> None:
     for side, rate in [("base", "1GB/s"), ("target", "1MB/s")]:
-        words = [*launcher(1), TRANSFER, *SMALL, *ONCE, "--size", "128KiB", "--link-rate", rate]
+        words = [*launcher(1), TRANSFER, *SMALL, *ONCE, "--size", "32KiB", "--link-rate", rate]
         script(side, f'exec {shlex.join(map(str, words))} -A lz4,zstd "$@"')
     race = ab("--executables", "./base", "./target", "-a", "codec=zstd", "-b", "send", "-b", "raw")
     assert (race.code, race.statuses) == (1, {"raw": "slower", "send": "slower"}), race.errors

@@ -38,6 +38,33 @@ TEST(TransferAnswer, NamesTheWinnerItsMarginAndTheBreakEvenSpeeds) {
   EXPECT_EQ(verdict_of(job_with({0.98}, 0.2)), verdict::unresolved);
 }
 
+TEST(TransferAnswer, ASureWinIsNotHiddenByAFasterCodecWhoseRunsScatter) {
+  auto found = job_with({0.6, 0.5}, 1e-9);
+  found.trials[1].ranks[0].runs[0][phase::pipelined] *= 4;
+  found.trials[1].ranks[0].runs[1][phase::pipelined] /= 4;
+  EXPECT_THAT(answer_in_words(found).front(),
+              testing::StartsWith("Compress, on this link: lz4 with 1 KiB chunks"));
+}
+
+TEST(TransferAnswer, ACodecThatSavesNoBytesNeverWins) {
+  auto found = job_with({0.8, 0.5}, 1e-9);
+  found.trials[1].ranks[0].wire_bytes = 1'000'000'000;
+  EXPECT_THAT(answer_in_words(found).front(), testing::HasSubstr("is 1.25× as fast"));
+  found.trials[0].ranks[0].wire_bytes = 1'000'000'000;
+  EXPECT_EQ(answer_in_words(found).front(), "Send raw: no codec shrinks this data.");
+}
+
+TEST(TransferAnswer, ALinkThatIsSlowerThanItShouldBeIsNoted) {
+  auto found = job_with({0.5}, 1e-9);
+  EXPECT_FALSE(slow_link_note(found));
+  found.ranks[0].route = direct_route;
+  EXPECT_THAT(slow_link_note(found).value_or(""), testing::HasSubstr("in small pieces"));
+  found.link_rate = 1e9;
+  EXPECT_FALSE(slow_link_note(found));
+  found.link_rate = 2e9;
+  EXPECT_THAT(slow_link_note(found).value_or(""), testing::HasSubstr("of the 2.00 GB/s"));
+}
+
 TEST(TransferAnswer, TheBestOfManyCodecsThatOnlyMatchRawSeldomWins) {
   int false_wins = 0;
   for (unsigned seed = 0; seed < 200; ++seed) {

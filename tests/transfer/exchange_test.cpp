@@ -102,7 +102,8 @@ TEST_P(Exchange, AnyMixOfBuffersArrivesPipelinedAndInTurn) {
 
 TEST_P(Exchange, ADamagedFrameIsReportedOnlyAfterEveryMessageAndTheNextRunIsSound) {
   add(sample("text", 100'000), {algorithm::lz4, 1000});
-  auto moving = make(10'000, 2);
+  auto moving = make(0, 0);
+  moving = make(10'000, 2);
   loopback link(*place);
   link.spoiled_message = 2;
   EXPECT_THROW(moving.run(link), corrupt_frame);

@@ -65,7 +65,7 @@ TEST(TransferQuantities, SizesTakeBothKindsOfPrefixInAnyCase) {
   EXPECT_EQ(parse_size("64kib"), 65536);
   EXPECT_EQ(parse_size("1MB"), 1'000'000);
   EXPECT_EQ(parse_size(" 2.5 GiB"), 5ULL << 29);
-  for (const char* text : {"", "KiB", "-1", "1M", "1,5MB", "nan", "1e30", "1 KiBB"}) {
+  for (const char* text : {"", "KiB", "-1", "1M", "1,5MB", "1.5", "nan", "1e30", "1 KiBB"}) {
     EXPECT_THROW(parse_size(text), bad_input) << text;
   }
 }
@@ -76,7 +76,8 @@ TEST(TransferQuantities, ARateMustSayBitsOrBytes) {
   for (const char* text : {"8Gbit/s", "8Gb/s", "8Gbps", "8gbps", "8 gbit", "1GBps"}) {
     EXPECT_EQ(parse_link_rate(text), 1e9) << text;
   }
-  for (const char* text : {"10", "10G", "10gb/s", "0GB/s", "-1GB/s", "GB/s", "infGB/s"}) {
+  for (const char* text :
+       {"10", "10G", "10gb/s", "0GB/s", "-1GB/s", "GB/s", "infGB/s", "1e30GB/s"}) {
     EXPECT_THROW(parse_link_rate(text), bad_input) << text;
   }
 }

@@ -11,13 +11,15 @@
 
 #include <getopt.h>
 
+#include <algorithm>
+
 namespace photofinish::transfer {
 namespace {
 /// Some flags change what others mean, whatever their order.
 struct parse_state : command_line {
   bool is_data_only = false;
   bool sweeps = false;
-  bool has_size = false;
+  bool shapes_synthetic = false;
 };
 
 using text_value = const std::string&;
@@ -42,7 +44,8 @@ std::size_t count_from(text_value text, std::int64_t least) {
 }
 
 constexpr std::array all_flags{
-    flag{'F', "files", "GLOB", "Parquet or plain files. Rank r reads match r modulo their number",
+    flag{'F', "files", "GLOB",
+         "Parquet or plain files, or a folder. Rank r reads match r modulo their number",
          [](parse_state& to, text_value text) { to.asked.file_patterns.push_back(text); }},
     flag{0, "synthetic", "KINDS",
          "Seeded data instead, a column for each of: integers, timestamps, text, entropy:BITS, "
@@ -54,11 +57,13 @@ constexpr std::array all_flags{
     flag{0, "size", "SIZE", "Of each rank's synthetic data (256MiB)",
          [](parse_state& to, text_value text) {
            to.asked.synthetic_bytes = parse_size(text);
-           to.has_size = true;
+           to.shapes_synthetic = true;
          }},
-    flag{
-        0, "seed", "N", "Of the synthetic data (1)",
-        [](parse_state& to, text_value text) { to.asked.seed = whole_number(text, 0, INT64_MAX); }},
+    flag{0, "seed", "N", "Of the synthetic data (1)",
+         [](parse_state& to, text_value text) {
+           to.asked.seed = whole_number(text, 0, INT64_MAX);
+           to.shapes_synthetic = true;
+         }},
     flag{'P', "packing", "MODE", "table: one buffer; column: one for each column (table)",
          [](parse_state& to, text_value text) {
            to.asked.packing = named<packing_mode>("packing", text, {packing_names.data(), 2});
@@ -118,13 +123,16 @@ constexpr std::array all_flags{
            to.format = named<output_format>("format", text, std::array{"text", "markdown", "json"});
          }},
     flag{0, "json", "FILE", "Also save the JSON",
-         [](parse_state& to, text_value text) { to.json_path = text; }},
+         [](parse_state& to, text_value text) {
+           if (text == "-") throw bad_input("for the standard output, use --format json");
+           to.json_path = text;
+         }},
     flag{0, "plot", "FILE.svg", "Save a plot of throughput against link speed",
          [](parse_state& to, text_value text) {
            if (!lower_case(text).ends_with(".svg")) throw bad_input("the name must end in .svg");
            to.plot_path = text;
          }},
-    flag{'v', "verbose", nullptr, "Show each rank's runs in a sweep too",
+    flag{'v', "verbose", nullptr, "Show every rank's runs and choices in a sweep too",
          [](parse_state& to, text_value) { to.shows_every_run = true; }},
     flag{0, "log-steps", nullptr, "Write each rank's steps to standard error, to find a slow one",
          [](parse_state& to, text_value) { to.asked.logs_steps = true; }},
@@ -152,8 +160,13 @@ std::string help_text() {
         "  {:{}}{}\n", names, flag_column - 2,
         join(wrapped(each.help, 100 - flag_column), "\n" + std::string(flag_column, ' ')));
   }
-  return text +
-         "\nExit codes: 0 finished, 1 wrong bytes arrived, 2 bad input, 3 could not finish.\n";
+  return text + R"(
+Examples:
+  mpirun -n 2 --bind-to none photofinish-transfer -F 'data/*.parquet' --sweep --plot link.svg
+  mpirun -n 2 --bind-to none photofinish-transfer --synthetic text -A lz4,zstd --link-rate 10Gbit/s
+
+Exit codes: 0 finished, 1 wrong bytes arrived, 2 bad input, 3 could not finish.
+)";
 }
 
 /// What getopt gives for a flag.
@@ -180,6 +193,16 @@ void apply_flag(parse_state& state, int code, const char* word) {
   throw bad_input(formatted("{} is not understood. See --help", shell_word(given)));
 }
 
+/// getopt would take an abbreviation, which the next new flag could make ambiguous.
+void require_whole_name(std::string_view word) {
+  if (!word.starts_with("--") || word == "--") return;
+  std::vector<std::string> known;
+  for (const auto& each : all_flags) known.push_back(formatted("--{}", each.name));
+  const auto name = word.substr(0, word.find('='));
+  if (std::ranges::find(known, name) != known.end()) return;
+  throw bad_input(not_among("flag", name, known) + " See --help");
+}
+
 void apply_flags(parse_state& state, int argc, char** argv) {
   std::string letters = "+:";
   std::vector<option> names;
@@ -192,6 +215,7 @@ void apply_flags(parse_state& state, int argc, char** argv) {
   names.emplace_back();
   optind = 0;
   while (!state.reply) {
+    if (const int next = std::max(optind, 1); next < argc) require_whole_name(argv[next]);
     const int code = ::getopt_long(argc, argv, letters.c_str(), names.data(), nullptr);
     if (code == -1) break;
     apply_flag(state, code, argv[optind - 1]);
@@ -213,8 +237,8 @@ command_line parse_command_line(int argc, char** argv) {
   if (asked.file_patterns.empty() == asked.synthetic_kinds.empty()) {
     throw bad_input("give one input: -F GLOB, or --synthetic KINDS such as integers,text");
   }
-  if (state.has_size && asked.synthetic_kinds.empty()) {
-    throw bad_input("--size is only for --synthetic; a file is sent whole");
+  if (state.shapes_synthetic && asked.synthetic_kinds.empty()) {
+    throw bad_input("--size and --seed are only for --synthetic; a file is sent whole");
   }
   if (state.is_data_only) asked.packing = packing_mode::data_only;
   if (state.sweeps && asked.algorithms.empty()) asked.wants_all_algorithms = true;

@@ -39,7 +39,8 @@ bool cut_ending(std::string_view& text, std::string_view ending) {
 std::size_t parse_size(std::string_view text) {
   auto rest = trimmed(text);
   const auto bytes = cut_ending(rest, "b") ? scaled_number(rest) : parse_number(rest);
-  if (!bytes || *bytes < 0 || *bytes > 0x1p50) {
+  const bool lacks_unit = bytes && rest == trimmed(text) && *bytes != std::floor(*bytes);
+  if (!bytes || lacks_unit || *bytes < 0 || *bytes > 0x1p50) {
     throw bad_input(formatted("'{}' is not a size, such as 65536, 64KiB or 1GB", text));
   }
   return static_cast<std::size_t>(std::llround(*bytes));
@@ -57,7 +58,7 @@ double parse_link_rate(std::string_view text) {
     }
     rate = scaled_number(rest).value_or(0) / (is_bits ? 8 : 1);
   }
-  if (!rate || !std::isfinite(*rate) || *rate < 1) {
+  if (!rate || *rate < 1 || *rate > 1e15) {
     throw bad_input(formatted("'{}' is not a link's speed, such as 1.5GB/s or 25Gbit/s", text));
   }
   return *rate;

@@ -26,7 +26,8 @@ void on_first_rank(job& ranks, const std::function<void()>& step) {
 /// Before the measuring, which a mistyped path should not cost.
 void check_writable(const std::optional<std::string>& path) {
   if (!path) return;
-  auto existing = fs::absolute(path->empty() ? "." : *path);
+  if (path->empty()) throw bad_input("the name of an output file is empty");
+  auto existing = fs::absolute(*path);
   if (fs::is_directory(existing)) throw bad_input(shell_word(*path) + " is a folder, not a file");
   if (::access(existing.c_str(), W_OK) == 0) return;
   do {
@@ -58,6 +59,7 @@ void run_job(job& ranks, const command_line& line, std::optional<station>& here)
     check_writable(line.json_path);
     check_writable(line.plot_path);
   });
+  ranks.agree_on([&] { check_writable(asked.trace_path(ranks.rank())); });
 
   here.emplace(ranks, asked, chosen);
   auto found = describe_job(ranks, asked, chosen, *here);

@@ -22,6 +22,7 @@ void set_codec_option(request& asked, std::string_view key, std::string_view val
   const auto number = [&] { return static_cast<int>(whole_number(value, -1000, 1000)); };
   auto& settings = asked.settings;
   if (known == "chunk_size") asked.chunk_sizes = chunk_sizes_in(value);
+  if (known != "chunk_size") asked.tuned_keys.emplace_back(known);
   if (known == "rle") settings.rle_passes = number();
   if (known == "delta") settings.delta_passes = number();
   if (known == "bitpack") settings.bitpack = whole_number(value, 0, 1) == 1;

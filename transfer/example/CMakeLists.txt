@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(ring LANGUAGES CXX)
 
-find_package(photofinish-transfer REQUIRED)
+find_package(photofinish-transfer 0.1 REQUIRED)
 find_package(MPI REQUIRED)
 
 add_executable(ring main.cpp)

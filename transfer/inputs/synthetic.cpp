@@ -106,7 +106,7 @@ constexpr std::array generators{generator{"integers", fill_integers, 4},
 
 generator generator_for(const std::string& kind) {
   const auto colon = kind.find(':');
-  const auto name = kind.substr(0, colon);
+  const auto name = lower_case(kind.substr(0, colon));
   std::vector<std::string> known;
   for (auto each : generators) {
     known.emplace_back(each.name);

@@ -184,6 +184,8 @@ exchange::exchange(const std::vector<outgoing>& sent, const std::vector<incoming
                    const exchange_options& options)
     : m_engine(std::make_unique<engine>(sent, received, options)) {}
 
+exchange::exchange(exchange&&) noexcept = default;
+exchange& exchange::operator=(exchange&&) noexcept = default;
 exchange::~exchange() = default;
 
 void exchange::run(channel& link, double timeout_seconds) {

@@ -15,6 +15,19 @@ std::vector<algorithm> algorithms_for(const request& asked, processor on) {
   std::erase_if(all, [&](algorithm each) { return !why_unavailable(each, on).empty(); });
   return all;
 }
+
+/// A setting that nothing takes would let the user think that it had been measured.
+void check_keys_apply(const request& asked, const std::vector<candidate>& all, processor on) {
+  for (const auto& key : asked.tuned_keys) {
+    const bool is_level = key == "level";
+    const auto taker = is_level ? algorithm::zstd : algorithm::cascaded;
+    if (std::ranges::count(all, taker, &candidate::kind) == 0 ||
+        (is_level && on != processor::cpu)) {
+      throw bad_input(formatted("-K {} is only for {}, which this job does not run", key,
+                                is_level ? "-A zstd on the CPU" : "-A cascaded"));
+    }
+  }
+}
 }  // namespace
 
 std::vector<candidate> candidates_for(const request& asked, processor on,
@@ -26,6 +39,7 @@ std::vector<candidate> candidates_for(const request& asked, processor on,
     }
     for (const auto bytes : asked.chunk_sizes) all.push_back({kind, bytes});
   }
+  check_keys_apply(asked, all, on);
   if (all.size() > 1 && asked.packing != packing_mode::table) all.emplace_back();
   return all;
 }

@@ -6,7 +6,7 @@
 namespace photofinish::transfer {
 /// Each algorithm at each chunk size. If there are several, and a buffer for each column, then
 /// last of all the choice by column. `why_no_gpu` explains a processor that the user did not pick.
-/// @throws bad_input if a codec is not to be had.
+/// @throws bad_input if a codec is not to be had, or none of them takes a key of -K.
 std::vector<candidate> candidates_for(const request& asked, processor on,
                                       const std::string& why_no_gpu);
 

@@ -16,8 +16,9 @@ struct request {
   std::vector<algorithm> algorithms;  // if empty: all that there are, or the usual one
   bool wants_all_algorithms = false;
   std::vector<std::size_t> chunk_sizes{codec{}.chunk_bytes};
-  codec settings;                    // but for the algorithm, the chunk size and the element
-  std::optional<int> element_bytes;  // else each buffer's own
+  codec settings;                       // but for the algorithm, the chunk size and the element
+  std::optional<int> element_bytes;     // else each buffer's own
+  std::vector<std::string> tuned_keys;  // those of -K that only one codec takes
   std::size_t segment_bytes = 0;
   std::size_t lanes = 0;
 
@@ -35,5 +36,10 @@ struct request {
   std::size_t warm_ups = 1;
   std::size_t exchanges = 1;
   bool checks_break_even = false;
+
+  std::optional<std::string> trace_path(int rank) const {
+    if (!trace_prefix) return std::nullopt;
+    return *trace_prefix + std::to_string(rank) + ".csv";
+  }
 };
 }  // namespace photofinish::transfer

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace photofinish::transfer {
 namespace {
@@ -17,14 +18,6 @@ std::string host_name() {
   std::array<char, 256> text{};
   ::gethostname(text.data(), text.size() - 1);
   return text.data();
-}
-
-input_table read_input(const request& asked, int rank) {
-  if (asked.file_patterns.empty()) {
-    return synthetic_table(asked.synthetic_kinds, asked.synthetic_bytes, asked.seed, rank);
-  }
-  const auto paths = matching_files(asked.file_patterns);
-  return read_input_file(paths[static_cast<std::size_t>(rank) % paths.size()]);
 }
 
 std::vector<rank_facts> gather_rank_facts(job& ranks, const processor_choice& chosen,
@@ -39,13 +32,13 @@ std::vector<rank_facts> gather_rank_facts(job& ranks, const processor_choice& ch
     counts.raw_bytes += buffer.bytes;
     names += printable(buffer.name) + '\n';
   }
-  const auto* const on_gpu = here.staging ? "through pinned memory" : "GPU memory directly";
+  const auto* const on_gpu = here.staging ? staged_route : direct_route;
   const auto gpu = chosen.gpu.value_or(gpu_facts{});
 
   const auto all_counts = ranks.gather(std::vector{counts});
   const auto all_names = ranks.gather(names);
   const auto all_words = ranks.gather(join(
-      {host_name(), here.connection.library, chosen.gpu ? on_gpu : "host memory", here.table.source,
+      {host_name(), here.connection.library, chosen.gpu ? on_gpu : host_route, here.table.source,
        gpu.name, gpu.pci_address, std::to_string(gpu.index), std::to_string(gpu.memory_bytes)},
       std::string(1, '\0')));
   std::vector<rank_facts> all;
@@ -81,6 +74,10 @@ std::vector<std::string> notes_on(const request& asked, const processor_choice& 
     notes.emplace_back(
         "With several delta passes, nvCOMP's Cascaded can return wrong bytes where a column holds "
         "a single value. Do not adopt that without checking what arrives.");
+  }
+  if (std::cmp_greater(here.matched_files, rank_count)) {
+    notes.push_back(formatted("A rank reads one file, so {} of the {} that match went unread.",
+                              here.matched_files - rank_count, here.matched_files));
   }
   if (rank_count == 1) notes.emplace_back("One rank sends to itself, so its link is only a copy.");
   if (here.ranks_on_gpu > 1) {
@@ -128,7 +125,13 @@ processor_choice choose_processor(job& ranks, const request& asked) {
 
 station::station(job& ranks, const request& asked, const processor_choice& chosen) {
   ranks.set_activity("reading the input");
-  ranks.agree_on([&] { table = read_input(asked, ranks.rank()); });
+  ranks.agree_on([&] {
+    const auto paths = matching_files(asked.file_patterns);
+    matched_files = paths.size();
+    table = paths.empty() ? synthetic_table(asked.synthetic_kinds, asked.synthetic_bytes,
+                                            asked.seed, ranks.rank())
+                          : read_input_file(paths[ranks.rank() % paths.size()]);
+  });
 
   // Before we allocate, so that UCX's hooks see what kind of memory each buffer is.
   ranks.set_activity("connecting");
@@ -148,9 +151,7 @@ station::station(job& ranks, const request& asked, const processor_choice& chose
                                         .ranks_on_gpu = ranks_on_gpu,
                                         .traces_with_cupti = asked.trace_prefix.has_value()})
                        : host_workplace();
-    std::optional<fs::path> trace;
-    if (asked.trace_prefix) trace = formatted("{}{}.csv", *asked.trace_prefix, ranks.rank());
-    memory = std::make_unique<traced_memory>(*place, trace);
+    memory = std::make_unique<traced_memory>(*place, asked.trace_path(ranks.rank()));
   });
   load = std::make_unique<cargo>(ranks, *place, *memory, table, asked.packing);
 }
@@ -163,6 +164,9 @@ findings describe_job(job& ranks, const request& asked, const processor_choice& 
           .transport = transport_names[static_cast<std::size_t>(asked.transport)],
           .allocator = chosen.gpu ? allocator_names[allocator] : "host",
           .packing = asked.packing,
+          .settings = asked.settings,
+          .element_bytes = asked.element_bytes,
+          .segment_bytes = asked.segment_bytes,
           .link_rate = asked.link_rate,
           .warm_ups = asked.warm_ups,
           .runs = asked.runs,

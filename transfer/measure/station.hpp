@@ -30,6 +30,7 @@ struct station {
   // The transport may have registered the buffers' memory, so it goes before they do.
   std::unique_ptr<workplace> place;
   std::unique_ptr<traced_memory> memory;
+  std::size_t matched_files = 0;
   input_table table;
   std::unique_ptr<cargo> load;
   transport connection;

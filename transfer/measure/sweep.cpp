@@ -3,6 +3,7 @@
 #include "stats/estimators.hpp"
 #include "support/format.hpp"
 #include "support/progress.hpp"
+#include "support/units.hpp"
 #include "transfer/measure/candidates.hpp"
 #include "transfer/measure/crossing.hpp"
 #include "transfer/measure/phase_runner.hpp"
@@ -155,23 +156,24 @@ class sweeper {
   std::vector<std::vector<column_option>> m_options;  // of each buffer, raw first
 };
 
-void note_pacing_shortfall(findings& found) {
-  const auto seconds = pooled_seconds(found, phase::raw);
-  if (!found.link_rate || seconds.empty() || busiest_raw_bytes(found) == 0) return;
-  const double reached = busiest_raw_bytes(found) / stats::median(seconds);
-  if (reached > 0.9 * *found.link_rate) return;
-  found.notes.push_back(
-      formatted("Raw data reached only {} of the {} of --link-rate: the real link is slower, or a "
-                "host is busy.",
-                rate_text(reached), rate_text(*found.link_rate)));
+/// A mistaken unit should not cost an hour in silence.
+void warn_of_long_pacing(const request& asked, const findings& found, std::size_t trials) {
+  if (!asked.link_rate) return;
+  const auto exchanges = trials * (asked.warm_ups + asked.runs) * asked.exchanges;
+  const double seconds =
+      busiest_raw_bytes(found) / *asked.link_rate * static_cast<double>(exchanges);
+  if (seconds < 60) return;
+  progress::warn(formatted("at {}, the raw runs alone will take {}", rate_text(*asked.link_rate),
+                           format_duration(seconds)));
 }
 }  // namespace
 
 void sweep(job& ranks, const request& asked, station& here,
            const std::vector<candidate>& candidates, findings& found) {
+  if (ranks.rank() == 0) warn_of_long_pacing(asked, found, candidates.size());
   sweeper measuring(ranks, asked, here, found);
   for (const auto& tried : candidates) measuring.measure(tried);
-  note_pacing_shortfall(found);
+  if (const auto note = slow_link_note(found)) found.notes.push_back(*note);
   progress::clear();
 }
 }  // namespace photofinish::transfer

@@ -10,13 +10,6 @@
 
 namespace photofinish::transfer {
 namespace {
-class cuda_allocator final : public own_memory {
-  void* do_allocate(std::size_t bytes, std::size_t) override {
-    return gpu::allocate_on_device(bytes);
-  }
-  void do_deallocate(void* data, std::size_t, std::size_t) override { cudaFree(data); }
-};
-
 /// Keeps cudaMalloc's blocks for reuse, which unlike CUDA's own pools can be shared between
 /// processes. The standard's pools will not do: they write into the memory that they manage.
 class pool_allocator final : public own_memory {
@@ -104,6 +97,6 @@ std::unique_ptr<std::pmr::memory_resource> make_gpu_allocator(allocator_kind kin
   if (kind == allocator_kind::pool) return std::make_unique<pool_allocator>();
   if (kind == allocator_kind::async) return std::make_unique<async_allocator>();
   if (kind == allocator_kind::managed) return std::make_unique<managed_allocator>(ranks_on_gpu);
-  return std::make_unique<cuda_allocator>();
+  return std::make_unique<gpu::device_memory>();
 }
 }  // namespace photofinish::transfer

@@ -56,11 +56,15 @@ struct input_counts {
   std::array<std::uint64_t, leaf_role_names.size()> bytes_by_role{};
 };
 
+inline constexpr const char* host_route = "host memory";
+inline constexpr const char* direct_route = "GPU memory directly";
+inline constexpr const char* staged_route = "through pinned memory";
+
 struct rank_facts {
   std::string host;
   std::optional<gpu_facts> gpu;
   std::string library;
-  std::string route;  // "host memory", "GPU memory directly" or "through pinned memory"
+  std::string route;
   std::string source;
   input_counts counts;
   std::vector<std::string> buffer_names;
@@ -73,6 +77,9 @@ struct findings {
   std::string transport;
   std::string allocator;
   packing_mode packing = packing_mode::table;
+  codec settings;  // as in `request`
+  std::optional<int> element_bytes;
+  std::size_t segment_bytes = 0;
   std::optional<double> link_rate;  // if paced
   std::size_t warm_ups = 0;
   std::size_t runs = 0;

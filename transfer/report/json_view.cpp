@@ -1,5 +1,6 @@
 #include "stats/estimators.hpp"
 #include "support/json.hpp"
+#include "support/units.hpp"
 #include "support/version.hpp"
 #include "transfer/report/phrases.hpp"
 #include "transfer/report/views.hpp"
@@ -95,7 +96,11 @@ json rank_trial_json(const findings& found, const rank_trial& own, bool is_per_c
   if (!is_per_column) return made;
   made["codecs"] = json::array();
   for (const auto& chosen : own.codecs) {
-    made["codecs"].push_back({{"codec", name(chosen.kind)}, {"chunk_size", chosen.chunk_bytes}});
+    const bool has_elements = chosen.kind == algorithm::cascaded;
+    made["codecs"].push_back(
+        {{"codec", name(chosen.kind)},
+         {"chunk_size", chosen.kind == algorithm::none ? json() : json(chosen.chunk_bytes)},
+         {"element_bytes", has_elements ? json(chosen.element_bytes) : json()}});
   }
   return made;
 }
@@ -140,6 +145,13 @@ json transfer_json(const findings& found) {
             {"transport", found.transport},
             {"allocator", found.allocator},
             {"packing", packing_names[static_cast<std::size_t>(found.packing)]},
+            {"codec_options",
+             {{"level", found.settings.level},
+              {"rle", found.settings.rle_passes},
+              {"delta", found.settings.delta_passes},
+              {"bitpack", found.settings.bitpack},
+              {"element_bytes", or_null(found.element_bytes)}}},
+            {"segment_bytes", found.segment_bytes == 0 ? json() : json(found.segment_bytes)},
             {"paced_link_rate", or_null(found.link_rate)},
             {"exchanges", found.exchanges},
             {"notes", found.notes}};
@@ -162,7 +174,7 @@ std::string as_json(const findings& found) {
                          {"codecs", first.gpu ? first.gpu->name : "CPU"},
                          {"transport", first.library + ", " + first.route},
                          {"link", found.link_rate ? link_text(found) : "not paced"},
-                         {"input", first.source}};
+                         {"input", first.source + ", " + format_bytes(busiest_raw_bytes(found))}};
   return json_text({{"schema", "photofinish.run/1"},
                     {"version", version()},
                     {"environment", environment},

@@ -1,5 +1,6 @@
 #include "transfer/report/phrases.hpp"
 
+#include "stats/estimators.hpp"
 #include "support/format.hpp"
 #include "support/units.hpp"
 
@@ -20,9 +21,10 @@ std::string headline(const findings& found, verdict outcome, const contender& be
     return formatted("Compress, on {}: {}, is {}.", link_text(found), describe(best),
                      gain_text(best.gain));
   }
+  if (compression_ratio(found, *best.of) <= 1) return "Send raw: no codec shrinks this data.";
   return formatted("{}, on {}: the best codec, {}, is {}.{}",
-                   outcome == verdict::send_raw ? "Send raw" : "Too close to call",
-                   link_text(found), describe(best), gain_text(best.gain),
+                   outcome == verdict::send_raw ? "Send raw" : "Unresolved", link_text(found),
+                   describe(best), gain_text(best.gain),
                    outcome == verdict::send_raw ? "" : " More runs (-r) may tell.");
 }
 
@@ -82,6 +84,32 @@ std::string interval_text(const speed_up& gain) {
 
 std::string link_text(const findings& found) {
   return found.link_rate ? "a link paced to " + rate_text(*found.link_rate) : "this link";
+}
+
+std::optional<std::string> slow_link_note(const findings& found) {
+  const auto seconds = pooled_seconds(found, phase::raw);
+  const double bytes = busiest_raw_bytes(found);
+  if (seconds.empty() || bytes == 0) return std::nullopt;
+  const double reached = bytes / stats::median(seconds);
+  if (found.link_rate) {
+    if (reached > 0.9 * *found.link_rate) return std::nullopt;
+    return formatted(
+        "Raw data reached only {} of the {} of --link-rate: the real link is slower, or a host is "
+        "busy.",
+        rate_text(reached), rate_text(*found.link_rate));
+  }
+  constexpr double below_any_pcie = 4e9;
+  constexpr double hides_latency = 64 << 20;
+  const bool is_direct_in_one_host = std::ranges::all_of(found.ranks, [&](const rank_facts& rank) {
+    return rank.route == direct_route && rank.host == found.ranks.front().host;
+  });
+  if (!is_direct_in_one_host || bytes < hides_latency || reached > below_any_pcie) {
+    return std::nullopt;
+  }
+  return formatted(
+      "Raw GPU memory moved at only {} within one host. The transport may be copying it in small "
+      "pieces, which flatters the codecs: compare --staged, the other -C, and -m pool.",
+      rate_text(reached));
 }
 
 std::vector<std::string> answer_in_words(const findings& found) {

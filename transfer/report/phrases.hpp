@@ -24,6 +24,9 @@ std::string interval_text(const speed_up& gain);
 /// "a link paced to 1.25 GB/s", or "this link".
 std::string link_text(const findings& found);
 
+/// If raw data was slower than its pacing, or than GPUs in one host should be.
+std::optional<std::string> slow_link_note(const findings& found);
+
 /// The verdict first, and then the link speed below which each codec pays.
 std::vector<std::string> answer_in_words(const findings& found);
 }  // namespace photofinish::transfer

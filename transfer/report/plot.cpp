@@ -12,6 +12,8 @@ constexpr double plot_right = 680;
 constexpr double plot_top = 76;
 constexpr double plot_bottom = 500;
 constexpr double legend_left = 704;
+constexpr double large_dot = 4.5;
+constexpr double small_dot = 3;
 constexpr const char* solid = "none";
 constexpr const char* dashed = "5 4";
 
@@ -43,8 +45,9 @@ std::string svg_line(const std::string& points, const char* colour, double width
 
 std::string svg_point(double x, double y) { return formatted("{:.1f},{:.1f} ", x, y); }
 
-std::string svg_dot(double x, double y, const char* colour, const char* fill) {
-  return formatted("<circle cx='{:.1f}' cy='{:.1f}' r='4.5' stroke='{}' fill='{}'/>\n", x, y,
+std::string svg_dot(double x, double y, const char* colour, const char* fill,
+                    double radius = large_dot) {
+  return formatted("<circle cx='{:.1f}' cy='{:.1f}' r='{}' stroke='{}' fill='{}'/>\n", x, y, radius,
                    colour, fill);
 }
 
@@ -90,8 +93,9 @@ class throughput_plot {
     m_legend_y += 14;
     add_to_legend("pipelined, predicted", "#666", solid);
     add_to_legend("serial, predicted", "#666", dashed);
-    add_dot_to_legend("measured", "#666");
-    add_dot_to_legend("break-even", "#fff");
+    add_dot_to_legend("pipelined, measured", "#666", large_dot);
+    add_dot_to_legend("serial, measured", "#666", small_dot);
+    add_dot_to_legend("break-even", "#fff", large_dot);
     return m_svg + m_dots;
   }
 
@@ -154,7 +158,8 @@ class throughput_plot {
       add_curve([&](double rate) { return m_bytes / model.seconds(how, rate); }, colour,
                 how == schedule::serial ? dashed : solid);
       const double measured = m_bytes / stats::median(job_seconds(*m_found, of, phase_of(how)));
-      m_dots += svg_dot(m_x(m_link), m_y(measured), "#fff", colour);
+      m_dots += svg_dot(m_x(m_link), m_y(measured), "#fff", colour,
+                        how == schedule::serial ? small_dot : large_dot);
     }
     if (const auto rate = model.break_even(schedule::pipelined)) {
       m_dots += svg_dot(m_x(*rate), m_y(*rate), colour, "#fff");
@@ -169,8 +174,8 @@ class throughput_plot {
     end_legend_entry(text);
   }
 
-  void add_dot_to_legend(const std::string& text, const char* fill) {
-    m_svg += svg_dot(legend_left + 14, m_legend_y, "#666", fill);
+  void add_dot_to_legend(const std::string& text, const char* fill, double radius) {
+    m_svg += svg_dot(legend_left + 14, m_legend_y, "#666", fill, radius);
     end_legend_entry(text);
   }
 

@@ -3,6 +3,8 @@
 #include "stats/distributions.hpp"
 #include "stats/estimators.hpp"
 
+#include <tuple>
+
 namespace photofinish::transfer {
 namespace {
 std::vector<double> logarithms(std::vector<double> values) {
@@ -12,6 +14,12 @@ std::vector<double> logarithms(std::vector<double> values) {
 
 double variance_of_mean(const std::vector<double>& values) {
   return std::pow(stats::standard_deviation(values), 2) / static_cast<double>(values.size());
+}
+
+bool shrinks(const findings& found, const trial& of) { return compression_ratio(found, of) > 1; }
+
+speed_up::bounds bounds_of(const speed_up& gain) {
+  return gain.interval.value_or(speed_up::bounds{gain.value, gain.value});
 }
 }  // namespace
 
@@ -84,13 +92,16 @@ bool contends(const findings& found, const trial& of) {
 }
 
 std::vector<contender> ranking(const findings& found) {
+  const auto standing = [&](const contender& entry) {
+    return std::tuple(shrinks(found, *entry.of), bounds_of(entry.gain).low > 1, entry.gain.value);
+  };
   std::vector<contender> all;
   for (const auto& each : found.trials) {
     if (!contends(found, each)) continue;
     for (const auto how : {schedule::pipelined, schedule::serial}) {
       const contender entry{&each, how, speed_up_of(found, each, how)};
-      const auto is_slower = [&](auto& other) { return other.gain.value < entry.gain.value; };
-      all.insert(std::ranges::find_if(all, is_slower), entry);
+      const auto is_behind = [&](auto& other) { return standing(other) < standing(entry); };
+      all.insert(std::ranges::find_if(all, is_behind), entry);
     }
   }
   return all;
@@ -116,10 +127,9 @@ verdict verdict_of(const findings& found) {
   }
   const auto all = ranking(found);
   if (all.empty()) return verdict::nothing_sent;
-  const auto [low, high] = all.front().gain.interval.value_or(
-      speed_up::bounds{all.front().gain.value, all.front().gain.value});
+  const auto [low, high] = bounds_of(all.front().gain);
   // Sending as many bytes or more cannot be a reason to compress, whatever the noise.
-  if (high < 1 || compression_ratio(found, *all.front().of) <= 1) return verdict::send_raw;
+  if (high < 1 || !shrinks(found, *all.front().of)) return verdict::send_raw;
   return low > 1 ? verdict::compress : verdict::unresolved;
 }
 }  // namespace photofinish::transfer

@@ -46,7 +46,8 @@ struct contender {
   speed_up gain;
 };
 
-/// Every trial that contends, both ways, the fastest first.
+/// Every trial that contends, both ways, the fastest first. But those that surely beat raw come
+/// before those that only may, and any that do not shrink the data come last.
 std::vector<contender> ranking(const findings& found);
 
 /// For each algorithm, and the choice by column, the trial that pays up to the fastest link.

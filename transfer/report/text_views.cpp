@@ -77,28 +77,26 @@ section break_even_section(const findings& found) {
   for (const auto& each : found.trials) {
     if (!contends(found, each)) continue;
     const auto model = model_of(found, each);
+    const auto* const unpaced = model.break_even(schedule::serial) ? "out of reach" : "none";
     append(made.figures.rows.emplace_back(identity_cells(each.tried)),
            {limit_text(model.break_even(schedule::serial), "none"),
-            limit_text(each.paced_serial, "out of reach"),
+            limit_text(each.paced_serial, unpaced),
             limit_text(model.break_even(schedule::pipelined), "none"),
-            limit_text(each.paced_pipelined, "out of reach")});
+            limit_text(each.paced_pipelined, unpaced)});
   }
   return made;
 }
 
-section choices_section(const findings& found, const trial& of) {
-  section made{.title = "The codec of each column",
-               .figures = {.headings = {"rank", "column", "codec", "chunk"}},
-               .word_columns = 3};
-  for (std::size_t rank = 0; rank < of.ranks.size(); ++rank) {
-    const auto& names = found.ranks[rank].buffer_names;
-    for (std::size_t at = 0; at < names.size(); ++at) {
-      const auto& chosen = of.ranks[rank].codecs[at];
-      const bool is_raw = chosen.kind == algorithm::none;
-      made.figures.rows.push_back({std::to_string(rank), printable(names[at]),
-                                   is_raw ? "raw" : name(chosen.kind),
-                                   is_raw ? "" : chunk_text(chosen.chunk_bytes)});
-    }
+section choices_section(const findings& found, const trial& of, std::size_t rank) {
+  section made{.title = formatted("The codec of each column on rank {}", rank),
+               .figures = {.headings = {"column", "codec", "chunk"}},
+               .word_columns = 2};
+  const auto& names = found.ranks[rank].buffer_names;
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    const auto& chosen = of.ranks[rank].codecs[at];
+    const bool is_raw = chosen.kind == algorithm::none;
+    made.figures.rows.push_back({shortened(names[at], 60), is_raw ? "raw" : name(chosen.kind),
+                                 is_raw ? "" : chunk_text(chosen.chunk_bytes)});
   }
   return made;
 }
@@ -162,7 +160,9 @@ std::vector<section> sections_of(const findings& found, bool shows_every_run) {
   if (has_figures) all.push_back(throughput_section(found));
   if (has_figures && found.checked_break_even) all.push_back(break_even_section(found));
   if (has_figures && found.trials.back().tried.is_per_column()) {
-    all.push_back(choices_section(found, found.trials.back()));
+    for (std::size_t rank = 0; rank < (shows_every_run ? found.ranks.size() : 1); ++rank) {
+      all.push_back(choices_section(found, found.trials.back(), rank));
+    }
   }
   for (std::size_t rank = 0; rank < found.ranks.size(); ++rank) {
     all.push_back(rank_section(found, rank));

@@ -3,7 +3,7 @@
 #include "transfer/report/findings.hpp"
 
 namespace photofinish::transfer {
-/// Each rank's runs are shown for a single trial, or if `shows_every_run`.
+/// Unless `shows_every_run`, a sweep leaves out the runs, and all but rank 0's choices by column.
 std::string as_text(const findings& found, bool shows_every_run);
 std::string as_markdown(const findings& found, bool shows_every_run);
 

@@ -30,7 +30,8 @@ struct exchange_options {
   std::size_t lanes = 0;
 };
 
-/// After this, messages are still under way: the channel cannot be used again.
+/// After this, messages are still under way: the channel cannot be used again, and the exchange and
+/// its buffers must outlive the transport.
 struct peer_lost : std::runtime_error {
   peer_lost(const std::string& message, bool receiving)
       : std::runtime_error(message), was_receiving(receiving) {}
@@ -50,8 +51,8 @@ class exchange {
   /// @throws std::invalid_argument for settings that are out of range or unavailable.
   exchange(const std::vector<outgoing>& sent, const std::vector<incoming>& received,
            const exchange_options& options = {});
-  exchange(const exchange&) = delete;
-  exchange& operator=(const exchange&) = delete;
+  exchange(exchange&&) noexcept;
+  exchange& operator=(exchange&&) noexcept;
   ~exchange();
 
   /// The pipeline: a segment travels while later ones are compressed and earlier ones decompressed.

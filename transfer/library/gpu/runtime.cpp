@@ -1,7 +1,6 @@
 #include "runtime.hpp"
 
 #include "transfer/library/backends.hpp"
-#include "transfer/library/block.hpp"
 
 namespace photofinish::transfer::gpu {
 void check(cudaError_t error, const char* doing) {
@@ -46,10 +45,7 @@ void* allocate_on_device(std::size_t bytes) {
 std::string why_absent() { return ""; }
 
 std::pmr::memory_resource& plain_memory() {
-  static class : public own_memory {
-    void* do_allocate(std::size_t bytes, std::size_t) override { return allocate_on_device(bytes); }
-    void do_deallocate(void* data, std::size_t, std::size_t) override { cudaFree(data); }
-  } memory;
+  static device_memory memory;
   return memory;
 }
 }  // namespace photofinish::transfer::gpu

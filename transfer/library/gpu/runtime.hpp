@@ -1,5 +1,7 @@
 #pragma once
 
+#include "transfer/library/block.hpp"
+
 #include <cuda_runtime_api.h>
 
 #include <memory>
@@ -23,4 +25,9 @@ using pinned_memory = std::unique_ptr<void, decltype(&cudaFreeHost)>;
 pinned_memory allocate_pinned(std::size_t bytes);
 
 void* allocate_on_device(std::size_t bytes);
+
+class device_memory final : public own_memory {
+  void* do_allocate(std::size_t bytes, std::size_t) override { return allocate_on_device(bytes); }
+  void do_deallocate(void* data, std::size_t, std::size_t) override { cudaFree(data); }
+};
 }  // namespace photofinish::transfer::gpu
