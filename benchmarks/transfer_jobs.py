@@ -46,5 +46,5 @@ def run_job(
         done.stderr += f"The job was stopped at its cap of {cap} s.\n"
     with Path(os.environ.get("TRANSFER_LOG", os.devnull)).open("a", errors="replace") as log:
         log.write(f"== exit code {done.returncode} after {seconds:.1f} s: {shlex.join(command)}\n")
-        log.write(done.stderr + done.stdout)
+        log.write((done.stderr + done.stdout).replace("\0", ""))  # Open MPI 5 prints some
     return done
