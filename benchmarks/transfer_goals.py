@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -79,11 +80,12 @@ def report_break_even(trial: Json, schedule: str) -> bool:
 
 
 def measure_break_even(setting: Setting, codec: str) -> list[bool]:
-    flags = ["--size", "2GiB", "--check-break-even", "--format", "json"]
-    text = setting.run("photofinish-transfer", codec, *flags)
-    if text is None:
-        return [False]
-    found = json.loads(text)["transfer"]
+    with tempfile.TemporaryDirectory() as scratch:
+        saved = Path(scratch) / "job.json"
+        flags = ["--size", "2GiB", "--check-break-even", "--json", saved]
+        if setting.run("photofinish-transfer", codec, *flags) is None:
+            return [False]
+        found = json.loads(saved.read_text())["transfer"]
     print(f"\n== {codec}'s break-even", *found["answer"], sep="\n")
     return [report_break_even(found["trials"][0], how) for how in ("serial", "pipelined")]
 

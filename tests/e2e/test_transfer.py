@@ -262,7 +262,8 @@ def test_a_build_without_the_optional_libraries_works_and_names_what_to_install(
 
 def test_show_and_compare_read_its_json() -> None:
     for name, rate in [("base.json", "100MB/s"), ("target.json", "10MB/s")]:
-        transfer(*SMALL, "--size", "256KiB", "-r", 5, "--link-rate", rate, "--json", name, ranks=1)
+        flags = ["--size", "256KiB", "--link-rate", rate, "--format", "json"]
+        Path(name).write_text(run_job(TRANSFER, *SMALL, *flags, ranks=1).stdout)
     shown = json.loads(run(PHOTOFINISH, "show", "target.json", "--format", "json").stdout)
     states = {state["benchmark"]: state for state in shown["states"]}
     assert states["pipelined"]["axes"] == {"codec": "lz4", "chunk_size": "65536"}
