@@ -197,6 +197,7 @@ void apply_flag(parse_state& state, int code, const char* word) {
 void require_whole_name(std::string_view word) {
   if (!word.starts_with("--") || word == "--") return;
   std::vector<std::string> known;
+  known.reserve(all_flags.size());
   for (const auto& each : all_flags) known.push_back(formatted("--{}", each.name));
   const auto name = word.substr(0, word.find('='));
   if (std::ranges::find(known, name) != known.end()) return;
