@@ -1,6 +1,7 @@
 """What the tests of photofinish-transfer share."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -12,11 +13,13 @@ TRANSFER = BUILD / "bin/photofinish-transfer"
 needs_transfer = pytest.mark.skipif(not TRANSFER.exists(), reason="needs MPI and UCX")
 
 
-def transfer(*arguments: object, ranks: int = 2) -> dict[str, Any]:
+def transfer(*arguments: object, ranks: int = 2, cap: float = 120) -> dict[str, Any]:
     """The `transfer` part of a job's JSON. Every trial in it is verified."""
-    done = run_job(TRANSFER, "-r", 1, "-w", 0, "--format", "json", *arguments, ranks=ranks)
+    # Open MPI 5 can move a part of the standard output into the errors.
+    once = ["-r", 1, "-w", 0, "--json", "job.json"]
+    done = run_job(TRANSFER, *once, *arguments, ranks=ranks, cap=cap)
     assert done.returncode == 0, done.stderr
-    found: dict[str, Any] = json.loads(done.stdout)["transfer"]
+    found: dict[str, Any] = json.loads(Path("job.json").read_text())["transfer"]
     assert len(found["ranks"]) == ranks
     assert all(trial["verified"] for trial in found["trials"])
     return found

@@ -26,7 +26,8 @@ void on_first_rank(job& ranks, const std::function<void()>& step) {
 /// Before the measuring, which a mistyped path should not cost.
 void check_writable(const std::optional<std::string>& path) {
   if (!path) return;
-  auto existing = fs::absolute(path->empty() ? "." : *path);
+  if (path->empty()) throw bad_input("the name of an output file is empty");
+  auto existing = fs::absolute(*path);
   if (fs::is_directory(existing)) throw bad_input(shell_word(*path) + " is a folder, not a file");
   if (::access(existing.c_str(), W_OK) == 0) return;
   do {
@@ -58,6 +59,7 @@ void run_job(job& ranks, const command_line& line, std::optional<station>& here)
     check_writable(line.json_path);
     check_writable(line.plot_path);
   });
+  ranks.agree_on([&] { check_writable(asked.trace_path(ranks.rank())); });
 
   here.emplace(ranks, asked, chosen);
   auto found = describe_job(ranks, asked, chosen, *here);
@@ -68,6 +70,7 @@ void run_job(job& ranks, const command_line& line, std::optional<station>& here)
     if (each.failure.empty()) continue;
     throw agreed_failure("wrong bytes arrived: " + each.failure, exit_code::wrong_output);
   }
+  ranks.set_activity("releasing its memory");
 }
 }  // namespace
 
@@ -78,7 +81,7 @@ int run_program(int argc, char** argv) {
   try {
     line = parse_command_line(argc, argv);
     if (line.reply) {
-      print_result(*line.reply);
+      if (launched_local_rank().value_or(0) == 0) print_result(*line.reply);
       return 0;
     }
   } catch (const std::exception&) {
@@ -86,7 +89,7 @@ int run_program(int argc, char** argv) {
     bad_flags = std::current_exception();
   }
 
-  job ranks(line.asked.timeout);
+  auto ranks = start_job(line.asked);
   std::optional<station> here;
   try {
     ranks.agree_on([&] {

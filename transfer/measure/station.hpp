@@ -13,6 +13,10 @@ struct processor_choice {
   processor on() const { return gpu ? processor::gpu : processor::cpu; }
 };
 
+/// Starts this rank's GPU, and only then MPI. Where it finds no CUDA context, Open MPI 5 gives up
+/// CUDA IPC for good, and copies GPU memory 32 KiB at a time through the host.
+job start_job(const request& asked);
+
 /// Every rank calls it.
 processor_choice choose_processor(job& ranks, const request& asked);
 
@@ -26,6 +30,7 @@ struct station {
   // The transport may have registered the buffers' memory, so it goes before they do.
   std::unique_ptr<workplace> place;
   std::unique_ptr<traced_memory> memory;
+  std::size_t matched_files = 0;
   input_table table;
   std::unique_ptr<cargo> load;
   transport connection;
