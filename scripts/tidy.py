@@ -68,9 +68,9 @@ def cuda_toolkit(build: Path) -> Path:
 def all_units(build: Path) -> list[Unit]:
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     names = subprocess.check_output([*listing, "*.cpp", "*.cu"], cwd=ROOT, text=True)
-    units, cuda = list(built_units(build)), cuda_toolkit(build)
-    others = {ROOT / name for name in names.split("\0") if name}
-    others -= {source for unit in units for source in unit.sources}
+    ours, cuda = {ROOT / name for name in names.split("\0") if name}, cuda_toolkit(build)
+    units = [unit for unit in built_units(build) if ours.intersection(unit.sources)]
+    others = ours - {source for unit in units for source in unit.sources}
     return units + [unit_without_command(source, cuda) for source in sorted(others)]
 
 

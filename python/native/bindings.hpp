@@ -24,10 +24,10 @@ void bind_duel(nb::module_& module);
 
 /// Of a library's stream, which has `__cuda_stream__`.
 std::uintptr_t address_of_stream(const nb::object& owner);
-void time_on_stream(nvbench::state& state, std::uintptr_t address);
+void time_on_stream(nvbench::state& current, std::uintptr_t address);
 
 /// Calls `function(state)`. What the harness threw inside it comes out again as it was.
-void call_with_state(nb::handle function, nvbench::state& state);
+void call_with_state(nb::handle function, nvbench::state& current);
 
 /// @throws misuse once the benchmarks have begun to run.
 void require_no_run_yet();
