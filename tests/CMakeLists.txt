@@ -26,7 +26,7 @@ photofinish_add_tests(compare explanation_test.cpp files_test.cpp recorded_round
   shard_test.cpp state_tally_test.cpp)
 photofinish_add_tests(formats fuzz_target.cpp input_test.cpp nvbench_csv_test.cpp
   nvbench_json_test.cpp other_tools_test.cpp public_samples_test.cpp)
-photofinish_add_tests(cli exit_code_test.cpp)
+photofinish_add_tests(cli descriptions_test.cpp exit_code_test.cpp)
 photofinish_add_tests(report report_test.cpp)
 photofinish_add_tests(suites skim_test.cpp)
 photofinish_add_tests(audit audit_test.cpp)

@@ -43,81 +43,80 @@ exit_code run(const race_options& options, const pull_request_options& for_pull_
   store::record(*result, planning.history);
   return deliver(*result, options.output, for_pull_request);
 }
+
+flag_list side_flags(ab::request& asked) {
+  return {
+      {.names = "TARGET",
+       .help = "A branch, tag or commit (default: the working tree, with its uncommitted and "
+               "untracked files).",
+       .apply = stores(asked.target),
+       .takes = value_kind::git_ref},
+      {.names = "--base",
+       .value_name = "REF",
+       .help = "What to race against (default: where the target left upstream main).",
+       .apply = stores(asked.base),
+       .takes = value_kind::git_ref},
+      {.names = "--executables",
+       .value_name = "BASE TARGET",
+       .help = "Race two programs that are already built.",
+       .apply =
+           [&asked](values given) { asked.executables = {.base = given[0], .target = given[1]}; },
+       .takes = value_kind::file,
+       .value_count = 2}};
+}
+
+flag_list course_flags(ab::request& asked, plan_options& planning) {
+  return {
+      switch_flag("--dry-run",
+                  "Print the plan and how long it should take. Build and race nothing.",
+                  planning.dry_run),
+      switch_flag("-y,--yes", "On a terminal, do not ask before starting.", planning.yes),
+      switch_flag("--explain",
+                  "After the race, trace the 10 most changed GPU states, and say what differs in "
+                  "their launches, grids, registers and memory.",
+                  asked.explain),
+      history_flag(planning.history),
+      {.names = "--shard",
+       .value_name = "K/N",
+       .help = "Race only the K-th of N parts of the states, from 1. `merge` joins the parts.",
+       .apply = stores(asked.race.shard, shard_in)}};
+}
 }  // namespace
 
 subcommand ab_command() {
   const auto options = std::make_shared<race_options>();
   const auto planning = std::make_shared<plan_options>();
-  const std::shared_ptr<ab::spread_request> spread(options, &options->request.spread);
-  std::vector<flag> flags{
-      {.names = "TARGET",
-       .help = "A branch, tag or commit (default: the working tree, with its uncommitted and "
-               "untracked files).",
-       .apply = [options](const auto& given) { options->request.target = given[0]; }},
-      {.names = "--base",
-       .value_name = "REF",
-       .help = "What to race against (default: where the target left upstream main).",
-       .apply = [options](const auto& given) { options->request.base = given[0]; }},
-      {.names = "--executables",
-       .value_name = "BASE TARGET",
-       .help = "Race two programs that are already built.",
-       .apply =
-           [options](const auto& given) {
-             options->request.executables = {.base = given[0], .target = given[1]};
-           },
-       .values = 2},
-      {.names = "--shard",
-       .value_name = "K/N",
-       .help = "Race only the K-th of N parts of the states, from 1. `merge` joins the parts.",
-       .apply = [options](const auto& given) { options->request.race.shard = shard_in(given[0]); }},
-      {.names = "--explain",
-       .help = "After the race, trace the 10 most changed GPU states, and say what differs in "
-               "their launches, grids, registers and memory.",
-       .apply = [options](const auto&) { options->request.explain = true; },
-       .values = 0},
-      {.names = "--max-gpus",
-       .value_name = "N",
-       .help = "Spread the states over at most N idle GPUs (default: all of one model).",
-       .apply =
-           [spread](const auto& given) { spread->most_gpus = whole_number(given[0], 1, 1024); }},
-      {.names = "--slurm",
-       .value_name = "N",
-       .help = "Build here, and race N shards as a Slurm job array.",
-       .apply =
-           [spread](const auto& given) {
-             spread->slurm_shards = whole_number(given[0], 1, compare::shard::most);
-           }},
-      {.names = "--sbatch",
-       .value_name = "OPTION",
-       .help = "Pass an option to sbatch, as in --sbatch=--gres=gpu:1. Repeatable.",
-       .apply = [spread](const auto& given) { spread->sbatch_options.push_back(given[0]); },
-       .repeatable = true},
-      {.names = "--dry-run",
-       .help = "Print the plan and how long it should take. Build and race nothing.",
-       .apply = [planning](const auto&) { planning->dry_run = true; },
-       .values = 0},
-      history_flag({planning, &planning->history}),
-      {.names = "-y,--yes",
-       .help = "On a terminal, do not ask before starting.",
-       .apply = [planning](const auto&) { planning->yes = true; },
-       .values = 0},
-  };
   const auto for_pull_request = std::make_shared<pull_request_options>();
-  std::ranges::move(pull_request_flags(options, for_pull_request), std::back_inserter(flags));
-  add_build_flags(flags, {options, &options->request.build}, true);
-  std::ranges::move(race_flags(options, output_format::html), std::back_inserter(flags));
+  auto& asked = options->request;
+  auto flags = concatenated(
+      {side_flags(asked), pull_request_flags(asked, *for_pull_request),
+       race_flags(*options, output_format::html), course_flags(asked, *planning),
+       spread_flags(asked.spread, compare::shard::most), target_build_flags(asked.build),
+       base_build_flags(asked.build), cache_flags(asked.build.cache)});
   const auto resuming = add_resume_flag(flags);
-  return {.name = "ab",
-          .summary = "Race a change against main.",
-          .details =
-              "Exit status: 0 no regression, 1 a regression, 2 bad usage or input,\n"
-              "3 the race could not finish.",
-          .flags = std::move(flags),
-          .run = [=] {
-            if (!resuming->folder) return run(*options, *for_pull_request, *planning);
-            const auto result = resume(*resuming, *options, *for_pull_request);
-            store::record(result, planning->history);
-            return deliver(result, options->output, *for_pull_request);
-          }};
+  return {
+      .name = "ab",
+      .summary = "Race a change against main.",
+      .details =
+          "It builds the suites that the change touches, on both sides, and races a skim of their "
+          "states. Your branch, index, stash and sources are never touched.",
+      .flags = std::move(flags),
+      .examples = {{"The working tree against where it left main", "photofinish ab"},
+                   {"The last commit against the one before", "photofinish ab HEAD --base HEAD~1"},
+                   {"Look closely at two sizes of one benchmark",
+                    "photofinish ab -b copy -a 'items[pow2]=[20,25]' --threshold 0.5"},
+                   {"Race a pull request, and post the report on it",
+                    "photofinish ab --pr 123 --comment"},
+                   {"Two built programs, with no git and no configuration",
+                    "photofinish ab --executables ./old ./new"}},
+      .exits = {.fine = "No regression.",
+                .regression = "A state is slower, or fails on the target only.",
+                .could_not_finish = "The race could not finish."},
+      .run = [=] {
+        if (!resuming->folder) return run(*options, *for_pull_request, *planning);
+        const auto result = resume(*resuming, *options, *for_pull_request);
+        store::record(result, planning->history);
+        return deliver(result, options->output, *for_pull_request);
+      }};
 }
 }  // namespace photofinish::cli

@@ -1,18 +1,22 @@
 #include "bisect/bisect.hpp"
 
 #include "cli/build_flags.hpp"
-#include "cli/shared_flags.hpp"
-#include "saved/saved.hpp"
+#include "cli/race_flags.hpp"
+#include "cli/saved_comparison.hpp"
 #include "support/wait.hpp"
 
 namespace photofinish::cli {
 namespace {
-using values = const std::vector<std::string>&;
+struct bisect_options : race_options {
+  std::optional<std::string> from;
+  std::string fetch;
+};
 
-compare::comparison saved_comparison(const std::string& path) {
-  auto content = saved::open(path, {}, formats::samples::leave, {});
-  if (auto* found = std::get_if<compare::comparison>(&content)) return std::move(*found);
-  throw bad_input(formatted("{} is a result file, not a saved comparison", path));
+std::string fetch_command_in(const std::string& text) {
+  if (text.find("{commit}") == std::string::npos || text.find("{build}") == std::string::npos) {
+    throw bad_input("the command needs both {commit} and {build}");
+  }
+  return text;
 }
 
 /// With --from, --suite, -b and -a choose among the saved states.
@@ -44,8 +48,9 @@ void check(const bisect::request& asked) {
   }
 }
 
-exit_code run(bisect::request asked, const race_options& options) {
-  asked.racing = options.request;
+exit_code run(const bisect_options& options) {
+  bisect::request asked{.racing = options.request, .fetch = options.fetch};
+  if (options.from) asked.from = saved_comparison(*options.from);
   check(asked);
   if (asked.from) keep_chosen_states(*asked.from, asked.racing);
   catch_interrupts();
@@ -57,43 +62,41 @@ exit_code run(bisect::request asked, const race_options& options) {
 }  // namespace
 
 subcommand bisect_command() {
-  const auto options = std::make_shared<race_options>();
-  const auto asked = std::make_shared<bisect::request>();
-  std::vector<flag> flags{
+  const auto options = std::make_shared<bisect_options>();
+  auto& asked = options->request;
+  const flag_list own{
       {.names = "GOOD",
        .help = "A commit from before the change in time.",
-       .apply = [options](values given) { options->request.base = given[0]; }},
+       .apply = stores(asked.base),
+       .takes = value_kind::git_ref},
       {.names = "BAD",
        .help = "A later commit that is slower, or faster.",
-       .apply = [options](values given) { options->request.target = given[0]; }},
+       .apply = stores(asked.target),
+       .takes = value_kind::git_ref},
       {.names = "--from",
        .value_name = "PATH",
        .help = "Follow the state that changed most in this saved comparison, among those that "
                "--suite, -b and -a choose. Its sides are the default GOOD and BAD.",
-       .apply = [asked](values given) { asked->from = saved_comparison(given[0]); }},
+       .apply = stores(options->from),
+       .takes = value_kind::file},
       {.names = "--fetch",
        .value_name = "COMMAND",
        .help = "Instead of building, run this to put a build of {commit} in the folder {build}. "
                "If it fails, that commit is skipped.",
-       .apply =
-           [asked](values given) {
-             if (given[0].find("{commit}") == std::string::npos ||
-                 given[0].find("{build}") == std::string::npos) {
-               throw bad_input("the command needs both {commit} and {build}");
-             }
-             asked->fetch = given[0];
-           }},
+       .apply = stores(options->fetch, fetch_command_in)},
   };
-  add_build_flags(flags, {options, &options->request.build}, true);
-  // No step is of the working tree.
-  std::erase_if(flags, [](const flag& one) { return one.names.ends_with("-target-build"); });
-  std::ranges::move(race_flags(options, output_format::json), std::back_inserter(flags));
-  return {.name = "bisect",
-          .summary = "Find the commit that made it slower, or faster.",
-          .details =
-              "Exit status: 0 an improvement or no change, 1 a slowdown, 2 bad usage or input,\n"
-              "3 it could not finish.",
-          .flags = std::move(flags),
-          .run = [=] { return run(*asked, *options); }};
+  return {
+      .name = "bisect",
+      .summary = "Find the commit that made it slower, or faster.",
+      .flags = concatenated({own, race_flags(*options, output_format::json),
+                             base_build_flags(asked.build), cache_flags(asked.build.cache)}),
+      .examples = {{"Follow the state that changed most since a release",
+                    "photofinish bisect v25.10 main"},
+                   {"Take the state and the commits from a saved race",
+                    "photofinish bisect --from benchmark_compare/20260105_031500"},
+                   {"Download builds instead of making them",
+                    "photofinish bisect v25.10 main --fetch './get-build.sh {commit} {build}'"}},
+      .exits = {.fine = "An improvement, or no change.", .regression = "A slowdown."},
+      .run = [options] { return run(*options); }};
 }
 }  // namespace photofinish::cli

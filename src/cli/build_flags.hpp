@@ -3,15 +3,12 @@
 #include "ab/build_request.hpp"
 #include "cli/command.hpp"
 
-#include <memory>
-
 namespace photofinish::cli {
-/// Each flag writes to the argument, and keeps it alive.
-flag cache_dir_flag(const std::shared_ptr<workspace::cache_settings>& settings);
+flag_list target_build_flags(ab::build_request& asked);
+flag_list base_build_flags(ab::build_request& asked);
 
-/// For every command that builds. Only `with_base` are there two sides.
-void add_build_flags(std::vector<flag>& flags, const std::shared_ptr<ab::build_request>& asked,
-                     bool with_base);
+flag cache_dir_flag(workspace::cache_settings& settings);
+flag_list cache_flags(workspace::cache_settings& settings);
 
 /// For a race that builds nothing.
 /// @throws bad_input if a build folder is named.

@@ -14,8 +14,6 @@
 
 namespace photofinish::cli {
 namespace {
-using values = const std::vector<std::string>&;
-
 struct ci_options {
   output_options output;
   bool lists_all = false;
@@ -41,17 +39,18 @@ struct summary_options : ci_options {
   std::string head;
 };
 
-/// The command's `run` keeps `target` alive.
-flag ci_text_flag(const char* names, const char* value_name, const char* help,
-                  std::string& target) {
-  return {.names = names, .value_name = value_name, .help = help, .apply = [&target](values given) {
-            if (given[0].empty()) throw bad_input("its value is empty");
-            target = given[0];
-          }};
+std::string not_empty(const std::string& text) {
+  if (text.empty()) throw bad_input("its value is empty");
+  return text;
 }
 
-flag ci_switch(const char* names, const char* help, bool& target) {
-  return {.names = names, .help = help, .apply = [&target](values) { target = true; }, .values = 0};
+flag ci_text_flag(const char* names, const char* value_name, const char* help, std::string& target,
+                  value_kind takes = value_kind::other) {
+  return {.names = names,
+          .value_name = value_name,
+          .help = help,
+          .apply = stores(target, not_empty),
+          .takes = takes};
 }
 
 flag ci_projects_flag(const char* names, const char* help, std::optional<ci::strings>& target) {
@@ -67,20 +66,11 @@ flag ci_projects_flag(const char* names, const char* help, std::optional<ci::str
           .repeatable = true};
 }
 
-std::vector<flag> with_ci_output(const std::shared_ptr<ci_options>& options,
-                                 std::vector<flag> flags) {
-  std::ranges::move(output_flags({options, &options->output}, output_format::json),
-                    std::back_inserter(flags));
-  return flags;
-}
-
 void print_ci_view(const ci_options& options, const auto& result, auto... extent) {
   const auto format = options.output.format();
-  write_all(STDOUT_FILENO,
-            format == output_format::json       ? ci::json_view(result)
-            : format == output_format::markdown ? ci::markdown_view(result, extent...)
-                                                : ci::terminal_view(result, extent...),
-            "the standard output");
+  print_text(format == output_format::json       ? ci::json_view(result)
+             : format == output_format::markdown ? ci::markdown_view(result, extent...)
+                                                 : ci::terminal_view(result, extent...));
 }
 
 exit_code run_matrix(const matrix_options& options) {
@@ -89,7 +79,7 @@ exit_code run_matrix(const matrix_options& options) {
   }
   const auto planned = ci::expand_matrix(options.request);
   if (options.layout) {
-    write_all(STDOUT_FILENO, ci::github_matrices(planned, *options.layout), "the standard output");
+    print_text(ci::github_matrices(planned, *options.layout));
   } else {
     print_ci_view(options, planned);
   }
@@ -143,90 +133,110 @@ exit_code run_summary(const summary_options& options) {
 subcommand matrix_command() {
   const auto options = std::make_shared<matrix_options>();
   auto& asked = options->request;
-  std::vector<flag> flags{
-      ci_text_flag("FILE", "", "The matrix (default ci/matrix.yaml).", asked.file),
+  const flag_list flags{
+      ci_text_flag("FILE", "", "The matrix (default ci/matrix.yaml).", asked.file,
+                   value_kind::file),
       ci_text_flag("--workflow", "NAME", "The one to expand (default pull_request).",
                    asked.workflow),
       ci_projects_flag("--full", "Only these projects, as in FULL_BUILD.", asked.full),
       ci_projects_flag("--lite", "And these from the lite workflow, as in LITE_BUILD.", asked.lite),
-      ci_switch("--ignore-override", "Pass over the override workflow.", asked.ignores_override),
+      switch_flag("--ignore-override", "Pass over the override workflow.", asked.ignores_override),
       ci_text_flag("--plan", "FILE", "Also save the jobs there, for `ci summary`.",
-                   options->plan_file),
-      {.names = "--github",
-       .value_name = "stages|groups",
-       .help = "Print GitHub Actions matrices, as lines for $GITHUB_OUTPUT: one for each stage, or "
+                   options->plan_file, value_kind::file),
+      choice_flag<ci::github_layout>(
+          "layout", options->layout,
+          {.names = "--github",
+           .value_name = "stages|groups",
+           .help =
+               "Print GitHub Actions matrices, as lines for $GITHUB_OUTPUT: one for each stage, or "
                "one of groups that each have their own.",
-       .apply = [options](values given) {
-         options->layout = choice<ci::github_layout>("layout", given[0], {"stages", "groups"});
-       }}};
+           .choices = {"stages", "groups"}})};
   return {.name = "matrix",
           .summary = "Expand a YAML matrix to its jobs.",
-          .details = "Exit status: 0 done; 2 bad usage or input.",
-          .flags = with_ci_output(options, std::move(flags)),
+          .flags = concatenated({flags, output_flags(options->output, output_format::json)}),
+          .examples =
+              {{"The jobs of a pull request", "photofinish ci matrix"},
+               {"In a workflow's step, keeping the plan for `ci summary`",
+                "photofinish ci matrix --github stages --plan plan.json >> \"$GITHUB_OUTPUT\""}},
           .run = [options] { return run_matrix(*options); }};
 }
 
 subcommand changes_command() {
   const auto options = std::make_shared<changes_options>();
-  std::vector<flag> flags{
-      ci_text_flag("BASE", "", "The ref that the change is meant for.", options->base),
+  const flag_list flags{
+      ci_text_flag("BASE", "", "The ref that the change is meant for.", options->base,
+                   value_kind::git_ref),
       ci_text_flag("HEAD", "", "The change (default HEAD), taken from where it left BASE.",
-                   options->head),
+                   options->head, value_kind::git_ref),
       ci_text_flag("--paths", "FILE", "The changed paths instead: one a line, or parted by NULs.",
-                   options->paths_file),
-      ci_switch("--stdin", "The same from the standard input.", options->reads_standard_input),
+                   options->paths_file, value_kind::file),
+      switch_flag("--stdin", "The same from the standard input.", options->reads_standard_input),
       ci_text_flag("--projects", "FILE",
                    "The projects (default ci/project_files_and_dependencies.yaml).",
-                   options->projects_file),
-      ci_switch("--all", "List every changed file, not 20 a project.", options->lists_all)};
+                   options->projects_file, value_kind::file),
+      switch_flag("--all", "List every changed file, not 20 a project.", options->lists_all)};
   return {.name = "changes",
           .summary = "Tell which projects need a full or a lite build.",
-          .details =
-              "FULL_BUILD and LITE_BUILD also go to $GITHUB_OUTPUT.\n\n"
-              "Exit status: 0 done; 2 bad usage or input; 3 the clone could not be deepened.",
-          .flags = with_ci_output(options, std::move(flags)),
+          .details = "FULL_BUILD and LITE_BUILD also go to $GITHUB_OUTPUT.",
+          .flags = concatenated({flags, output_flags(options->output, output_format::json)}),
+          .examples = {{"For HEAD, from where it left origin/main",
+                        "photofinish ci changes origin/main"},
+                       {"For the uncommitted changes",
+                        "git diff --name-only HEAD | photofinish ci changes --stdin"}},
+          .exits = {.could_not_finish = "The clone could not be deepened."},
           .run = [options] { return run_changes(*options); }};
 }
 
 subcommand summary_command() {
   const auto options = std::make_shared<summary_options>();
   auto& asked = options->request;
-  std::vector<flag> flags{
-      ci_text_flag("PLAN", "", "The file of `ci matrix --plan`.", asked.plan_file),
+  const flag_list flags{
+      {.names = "PLAN",
+       .help = "The file of `ci matrix --plan`.",
+       .apply = stores(asked.plan_file, not_empty),
+       .takes = value_kind::file,
+       .required = true},
       ci_text_flag("--run", "NUMBER|URL", "Ask GitHub for this run's jobs, through gh.", asked.run),
       ci_text_flag("--repo", "[HOST/]OWNER/NAME", "Whose run that number is.", asked.repository),
-      ci_text_flag("--jobs", "FILE", "GitHub's list of the jobs, saved before.", asked.jobs_file),
+      ci_text_flag("--jobs", "FILE", "GitHub's list of the jobs, saved before.", asked.jobs_file,
+                   value_kind::file),
       ci_text_flag("--results", "FOLDER",
                    "Has ID/outcome and ID/sccache_stats.json for the jobs that left them.",
-                   asked.results_folder),
+                   asked.results_folder, value_kind::folder),
       ci_text_flag("--step", "NAME", "The step with the main command (default: the longest).",
                    asked.main_step),
       ci_text_flag("--race", "FILE", "Show the verdict of this comparison.json, or its folder.",
-                   asked.race_file),
+                   asked.race_file, value_kind::file),
       {.names = "--comment",
        .value_name = "NUMBER|URL",
        .help = "Post the summary on this pull request, in place of the last.",
-       .apply =
-           [options](values given) {
-             options->pull_request = repo::pull_request_reference(given[0]);
-           }},
+       .apply = stores(options->pull_request, repo::pull_request_reference)},
       ci_text_flag("--head", "SHA", "Post only while the pull request is at this commit.",
                    options->head),
-      ci_switch("--all", "Leave nothing out of the text. Markdown may then fill a run's page.",
-                options->lists_all)};
+      switch_flag("--all", "Leave nothing out of the text. Markdown may then fill a run's page.",
+                  options->lists_all)};
   return {.name = "summary",
           .summary = "Report a run's passes and times, with blame by tag.",
-          .details =
-              "Exit status: 0 every job of the matrix passed; 1 one did not, or the override\n"
-              "workflow was used; 2 bad usage or input; 3 GitHub did not answer.",
-          .flags = with_ci_output(options, std::move(flags)),
+          .flags = concatenated({flags, output_flags(options->output, output_format::json)}),
+          .examples = {{"A run on GitHub, with what its jobs left in results/",
+                        "photofinish ci summary plan.json --run 1234 --results results"},
+                       {"Post it on the pull request",
+                        "photofinish ci summary plan.json --run 1234 --comment 123"}},
+          .exits = {.fine = "Every job of the matrix passed.",
+                    .regression = "One did not, or the override workflow was used.",
+                    .could_not_finish = "GitHub did not answer."},
           .run = [options] { return run_summary(*options); }};
 }
 }  // namespace
 
 subcommand ci_command() {
-  return {.name = "ci",
-          .summary = "Plan the jobs of CI, and report on them.",
-          .children = {matrix_command(), changes_command(), summary_command()}};
+  return {
+      .name = "ci",
+      .summary = "Plan the jobs of CI, and report on them.",
+      .examples = {{"Which projects does this branch touch?", "photofinish ci changes origin/main"},
+                   {"Plan the jobs for two of them",
+                    "photofinish ci matrix --full 'cub thrust' --plan plan.json"},
+                   {"Report on the run", "photofinish ci summary plan.json --run 1234"}},
+      .children = {matrix_command(), changes_command(), summary_command()}};
 }
 }  // namespace photofinish::cli

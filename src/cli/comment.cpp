@@ -1,7 +1,7 @@
 #include "ab/comment.hpp"
 #include "cli/command.hpp"
+#include "cli/saved_comparison.hpp"
 #include "repo/github.hpp"
-#include "saved/saved.hpp"
 #include "support/files.hpp"
 
 namespace photofinish::cli {
@@ -14,9 +14,7 @@ compare::comparison untrusted_comparison(fs::path file) {
   if (fs::file_size(file) > most_bytes) {
     throw bad_input(formatted("{} is over the limit of {} bytes", file.string(), most_bytes));
   }
-  auto content = saved::open(file, {}, formats::samples::leave, {});
-  if (auto* result = std::get_if<compare::comparison>(&content)) return std::move(*result);
-  throw bad_input(formatted("{} is one run, not a comparison", file.string()));
+  return saved_comparison(file);
 }
 }  // namespace
 
@@ -25,19 +23,22 @@ subcommand comment_command() {
   const auto reference = std::make_shared<std::string>();
   return {.name = "comment",
           .summary = "Post a pull request's saved race as a comment.",
-          .details =
-              "It runs none of the pull request's code, and takes the file for untrusted.\n"
-              "Exit status: 0 posted; 2 bad usage or input, or a stale result; 3 not posted.",
+          .details = "It runs none of the pull request's code, and takes the file for untrusted.",
           .flags = {{.names = "FILE",
                      .help = "The comparison.json of a race with --pr, or its folder.",
-                     .apply = [file](const auto& given) { *file = given[0]; }},
+                     .apply = stores(*file),
+                     .takes = value_kind::file,
+                     .required = true},
                     {.names = "--pr",
                      .value_name = "NUMBER|URL",
                      .help = "The pull request. Its head must still be the commit raced.",
-                     .apply =
-                         [reference](const auto& given) {
-                           *reference = repo::pull_request_reference(given[0]);
-                         }}},
+                     .apply = stores(*reference, repo::pull_request_reference),
+                     .required = true}},
+          .examples = {{"Post a race that ran without the right to comment",
+                        "photofinish comment benchmark_compare/20260105_031500 --pr 123"}},
+          .exits = {.fine = "Posted.",
+                    .bad_input = "Bad usage or input, or a stale result.",
+                    .could_not_finish = "Not posted."},
           .run = [=] {
             if (file->empty() || reference->empty()) {
               throw bad_input("name the FILE to post, and the pull request with --pr");

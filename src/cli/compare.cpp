@@ -8,8 +8,6 @@
 
 namespace photofinish::cli {
 namespace {
-using values = const std::vector<std::string>&;
-
 struct compare_options {
   std::vector<std::string> positional;
   saved::compare_request request;
@@ -41,82 +39,83 @@ exit_code run(compare_options& options, const std::string& command) {
   return code;
 }
 
-std::vector<flag> path_flags(const std::shared_ptr<compare_options>& options) {
-  std::vector<flag> flags{{.names = "PATHS",
-                           .help = "BASE TARGET: two result files, or two folders of them.",
-                           .apply = [options](values given) { options->positional = given; },
-                           .values = flag::any_number}};
+flag_list path_flags(compare_options& options) {
+  flag_list flags{{.names = "PATHS",
+                   .help = "BASE TARGET: two result files, or two folders of them.",
+                   .apply = adds_to(options.positional),
+                   .takes = value_kind::file,
+                   .value_count = flag::any_number}};
   for (const auto one : results::both_sides) {
-    flags.push_back(
-        {.names = std::string("--") + name(one),
-         .value_name = "PATH...",
-         .help = formatted("Instead, repeated runs of the {}.", name(one)),
-         .apply =
-             [=](values given) { options->request.paths[one].assign(given.begin(), given.end()); },
-         .values = flag::any_number});
+    flags.push_back({.names = std::string("--") + name(one),
+                     .value_name = "PATH...",
+                     .help = formatted("Instead, repeated runs of the {}.", name(one)),
+                     .apply = [&paths = options.request.paths[one]](
+                                  values given) { paths.assign(given.begin(), given.end()); },
+                     .takes = value_kind::file,
+                     .value_count = flag::any_number});
   }
   return flags;
 }
 
-std::vector<flag> judging_flags(const std::shared_ptr<compare_options>& options) {
-  const std::shared_ptr<compare::file_settings> settings(options, &options->request.settings);
+flag_list judging_flags(compare_options& options) {
+  auto& settings = options.request.settings;
+  const std::vector<std::string> metrics{"time",       "batch",     "cpu",
+                                         "throughput", "bandwidth", "memory"};
   return {
       {.names = "--metric",
        .value_name = "NAME",
-       .help = "What decides: time (default), batch, cpu, throughput, bandwidth, memory, or any "
-               "name that `show` lists.",
-       .apply = [=](values given) { settings->metric = given[0]; }},
-      {.names = "--better",
-       .value_name = "lower|higher",
-       .help = "Its good direction, where the files do not say.",
-       .apply =
-           [=](values given) {
-             settings->better =
-                 choice<results::direction>("direction", given[0], {"lower", "higher"});
-           }},
+       .help = formatted("What decides: {}, or any name that `show` lists (default time).",
+                         join(metrics, ", ")),
+       .apply = stores(settings.metric),
+       .choices = metrics},
+      choice_flag<results::direction>("direction", settings.better,
+                                      {.names = "--better",
+                                       .value_name = "lower|higher",
+                                       .help = "Its good direction, where the files do not say.",
+                                       .choices = {"lower", "higher"}}),
       {.names = "--threshold",
        .value_name = "PERCENT",
        .help = "The smallest change that matters (default 1, or 5 for the classic rule).",
-       .apply = [=](values given) { settings->judging.threshold = parse_percent(given[0]); }},
+       .apply = stores(settings.judging.threshold, parse_percent)},
       {.names = "--drift",
        .value_name = "PERCENT",
        .help = "How far two runs of one program may differ on your machine.",
-       .apply = [=](values given) { settings->judging.drift = parse_percent(given[0]); }},
-      {.names = "--rule",
-       .value_name = "drift|classic",
-       .help = "classic: a change is at least the threshold, and more than both sides' noise.",
-       .apply =
-           [=](values given) {
-             settings->judging.rule = choice<compare::rule>("rule", given[0], {"drift", "classic"});
-           }},
+       .apply = stores(settings.judging.drift, parse_percent)},
+      choice_flag<compare::rule>(
+          "rule", settings.judging.rule,
+          {.names = "--rule",
+           .value_name = "drift|classic",
+           .help = "classic: a change is at least the threshold, and more than both sides' noise.",
+           .choices = {"drift", "classic"}}),
       {.names = "--threshold-diff",
        .value_name = "FRACTION",
        .help = "Leave smaller changes out of the tables; they still count.",
-       .apply = [=](values given) { options->hide_below = fraction(given[0]); }},
-      {.names = "--ignore-devices",
-       .help = "Do not warn when the machines differ.",
-       .apply = [=](values) { settings->ignore_machines = true; },
-       .values = 0},
+       .apply = stores(options.hide_below, fraction)},
+      switch_flag("--ignore-devices", "Do not warn when the machines differ.",
+                  settings.ignore_machines),
   };
 }
 }  // namespace
 
 subcommand compare_command(const std::string& command_line) {
   const auto options = std::make_shared<compare_options>();
-  std::vector<flag> flags;
-  for (auto group :
-       {path_flags(options), filter_flags({options, &options->request.filter}),
-        judging_flags(options), output_flags({options, &options->output}, output_format::html)}) {
-    std::ranges::move(group, std::back_inserter(flags));
-  }
   return {.name = "compare",
           .summary = "Compare result files that were saved earlier.",
           .details =
-              "Reads NVBench JSON and CSV, Google Benchmark, hyperfine, pytest-benchmark and\n"
-              "photofinish's own files.\n\n"
-              "Exit status: 0 no regression, 1 a regression, 2 bad usage or input,\n"
-              "3 no state could be compared, or the report could not be written.",
-          .flags = std::move(flags),
+              "Reads NVBench JSON and CSV, Google Benchmark, hyperfine, pytest-benchmark and "
+              "photofinish's own files.",
+          .flags = concatenated({path_flags(*options), filter_flags(options->request.filter),
+                                 judging_flags(*options),
+                                 output_flags(options->output, output_format::html)}),
+          .examples = {{"Two runs", "photofinish compare main.json branch.json"},
+                       {"Two folders, whose files pair by name, as a web page",
+                        "photofinish compare main/ branch/ -o report.html"},
+                       {"Repeated runs, which can show smaller changes",
+                        "photofinish compare --base a1.json a2.json --target b1.json b2.json"}},
+          .exits = {.fine = "No regression.",
+                    .regression = "A regression.",
+                    .could_not_finish =
+                        "No state could be compared, or the report could not be written."},
           .run = [=] { return run(*options, command_line); }};
 }
 }  // namespace photofinish::cli

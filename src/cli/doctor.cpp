@@ -17,7 +17,7 @@ exit_code run(const output_options& options) {
   auto found = setup::check_gpus(project.needs_gpu);
   std::ranges::move(setup::check_tools(), std::back_inserter(found));
   std::ranges::copy(project.found, std::back_inserter(found));
-  write_all(STDOUT_FILENO, view_of(found, options.format()), "the standard output");
+  print_text(view_of(found, options.format()));
   const bool can_race =
       std::ranges::count(found, setup::severity::problem, &setup::finding::level) == 0;
   return can_race ? exit_code::fine : exit_code::could_not_finish;
@@ -26,10 +26,13 @@ exit_code run(const output_options& options) {
 
 subcommand doctor_command() {
   const auto options = std::make_shared<output_options>();
-  return {.name = "doctor",
-          .summary = "Check the GPU, the tools and the configuration.",
-          .details = "Exit status: 0 at most warnings, 3 something would stop a race.",
-          .flags = output_flags(options, output_format::json),
-          .run = [options] { return run(*options); }};
+  return {
+      .name = "doctor",
+      .summary = "Check the GPU, the tools and the configuration.",
+      .flags = output_flags(*options, output_format::json),
+      .examples = {{"Before the first race on this machine", "photofinish doctor"},
+                   {"To paste into a bug report", "photofinish doctor --format markdown"}},
+      .exits = {.fine = "At most warnings.", .could_not_finish = "Something would stop a race."},
+      .run = [options] { return run(*options); }};
 }
 }  // namespace photofinish::cli

@@ -3,20 +3,18 @@
 #include "cli/command.hpp"
 #include "saved/filter.hpp"
 
-#include <memory>
-
 namespace photofinish::cli {
 /// `-b` and `-a`, for the commands that read result files.
-inline std::vector<flag> filter_flags(const std::shared_ptr<saved::state_filter>& filter) {
+inline flag_list filter_flags(saved::state_filter& filter) {
   return {{.names = "-b,--benchmark",
            .value_name = "NAME",
            .help = "Only this benchmark, or those that match this regular expression. Repeatable.",
-           .apply = [filter](const auto& given) { filter->add_benchmark(given[0]); },
+           .apply = [&filter](values given) { filter.add_benchmark(given[0]); },
            .repeatable = true},
           {.names = "-a,--axis",
            .value_name = "NAME=VALUES",
            .help = "Only these values of an axis; after a -b, for that benchmark. Repeatable.",
-           .apply = [filter](const auto& given) { filter->add_axis(given[0]); },
+           .apply = [&filter](values given) { filter.add_axis(given[0]); },
            .repeatable = true}};
 }
 }  // namespace photofinish::cli

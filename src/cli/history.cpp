@@ -4,8 +4,6 @@
 
 namespace photofinish::cli {
 namespace {
-using values = const std::vector<std::string>&;
-
 struct history_options {
   std::string file;
   std::vector<std::string> imports;
@@ -38,7 +36,7 @@ exit_code run(const history_options& options) {
     progress::say(store::announce(file, *options.announcer));
   } else if (options.last_raced) {
     const auto sha = store::last_raced(file);
-    if (!sha.empty()) write_all(STDOUT_FILENO, sha + "\n", "the standard output");
+    if (!sha.empty()) print_text(sha + "\n");
   } else if (std::error_code error; fs::equivalent(file, options.output.file, error)) {
     throw bad_input("the report would overwrite the history, " + file.string());
   } else {
@@ -46,40 +44,50 @@ exit_code run(const history_options& options) {
   }
   return exit_code::fine;
 }
+
+flag_list output_flags_without_csv(output_options& output) {
+  auto flags = output_flags(output, output_format::html);
+  auto& format = flags.front();
+  std::erase(format.choices, "csv");
+  format.help = format_flag(format.choices).help;
+  return flags;
+}
 }  // namespace
 
 subcommand history_command() {
   const auto options = std::make_shared<history_options>();
-  std::vector<flag> flags{
+  const flag_list own{
       {.names = "--history",
        .value_name = "FILE",
        .help = "The history (default: $PHOTOFINISH_HISTORY, or this repository's own).",
-       .apply = [options](values given) { options->file = given[0]; }},
+       .apply = stores(options->file),
+       .takes = value_kind::file},
       {.names = "--import",
        .value_name = "PATH...",
        .help = "Add saved races: files, or each comparison.json under a folder.",
-       .apply = [options](values given) { options->imports = given; },
-       .values = flag::any_number},
-      {.names = "--last-raced",
-       .help = "Print the latest commit in HEAD's history that was a race's target, if any was.",
-       .apply = [options](values) { options->last_raced = true; },
-       .values = 0},
+       .apply = adds_to(options->imports),
+       .takes = value_kind::file,
+       .value_count = flag::any_number},
+      switch_flag("--last-raced",
+                  "Print the latest commit in HEAD's history that was a race's target, if any was.",
+                  options->last_raced),
       {.names = "--announce",
        .value_name = "COMMAND",
        .help = "Pipe the regressions not yet announced to this shell command, as Markdown. If it "
                "fails, they are kept for the next time.",
-       .apply = [options](values given) { options->announcer = given[0]; }},
+       .apply = stores(options->announcer)},
   };
-  std::ranges::move(filter_flags({options, &options->filter}), std::back_inserter(flags));
-  std::ranges::move(output_flags({options, &options->output}, output_format::html),
-                    std::back_inserter(flags));
   return {.name = "history",
           .summary = "Show each state's trend across the commits that were raced.",
-          .details =
-              "There is no CSV view.\n\n"
-              "Exit status: 0 done, whatever the trends; 2 bad usage or input;\n"
-              "3 the history could not be written, or the command of --announce failed.",
-          .flags = std::move(flags),
+          .flags = concatenated(
+              {own, filter_flags(options->filter), output_flags_without_csv(options->output)}),
+          .examples = {{"Every state's trend, and its last step", "photofinish history"},
+                       {"One state, commit by commit", "photofinish history -b copy -a items=4096"},
+                       {"Add races that were saved elsewhere",
+                        "photofinish history --import ci-results/"}},
+          .exits = {.fine = "Done, whatever the trends.",
+                    .could_not_finish =
+                        "The history could not be written, or the command of --announce failed."},
           .run = [options] { return run(*options); }};
 }
 }  // namespace photofinish::cli

@@ -1,16 +1,12 @@
 #include "setup/init.hpp"
-#include "cli/command.hpp"
+#include "cli/output.hpp"
 #include "setup/layouts.hpp"
 #include "support/progress.hpp"
 #include "support/wait.hpp"
 #include "workspace/config.hpp"
 
-#include <memory>
-
 namespace photofinish::cli {
 namespace {
-using values = const std::vector<std::string>&;
-
 struct init_options {
   setup::init_request request;
   bool overwrites = false;
@@ -36,7 +32,7 @@ exit_code run(const init_options& options) {
     throw bad_input(formatted("this project's settings do not fit the file: {}", error.what()));
   }
   if (options.prints) {
-    write_all(STDOUT_FILENO, text, "the standard output");
+    print_text(text);
   } else {
     write_file(file, text);
     progress::say(formatted("Wrote {}. Race a change with 'photofinish ab'.", file.string()));
@@ -59,46 +55,44 @@ subcommand init_command() {
   std::vector<std::string> presets;
   for (const auto& layout : setup::known_layouts()) presets.push_back(layout.name);
   presets.emplace_back("none");
-  std::vector<flag> flags{
+  auto& asked = options->request;
+  flag_list flags{
       {.names = "-D",
        .value_name = "NAME=VALUE",
        .help = "An option for CMake. Repeatable.",
-       .apply = [options](values given) { define(options->request.options, given[0]); },
+       .apply = [&asked](values given) { define(asked.options, given[0]); },
        .repeatable = true},
       {.names = "--preset",
        .value_name = "NAME",
        .help = "Ready settings: " + join(presets, ", ") + " (default: by the layout).",
        .apply =
-           [options, presets](values given) {
-             options->request.layout = presets[choice<std::size_t>("preset", given[0], presets)];
-           }},
+           [&asked, presets](values given) {
+             asked.layout = presets[position_among("preset", given[0], presets)];
+           },
+       .choices = presets},
       {.names = "--source",
        .value_name = "DIR",
        .help = "The folder of the top CMakeLists.txt (default: the root, cpp, src and the like).",
-       .apply = [options](values given) { options->request.project = given[0]; }},
+       .apply = stores(asked.project),
+       .takes = value_kind::folder},
       {.names = "--target-build",
        .value_name = "DIR",
        .help = "Your build folder, for races to reuse (default: the latest optimised one).",
-       .apply = [options](values given) { options->request.build_folder = given[0]; }},
-      {.names = "--no-target-build",
-       .help = "Reuse no build folder.",
-       .apply = [options](values) { options->request.reuses_build = false; },
-       .values = 0},
-      {.names = "--print",
-       .help = "Print the configuration, and write no file.",
-       .apply = [options](values) { options->prints = true; },
-       .values = 0},
-      {.names = "--force",
-       .help = "Replace an existing photofinish.toml.",
-       .apply = [options](values) { options->overwrites = true; },
-       .values = 0},
+       .apply = stores(asked.build_folder),
+       .takes = value_kind::folder},
+      switch_flag("--no-target-build", "Reuse no build folder.", asked.reuses_build, false),
+      switch_flag("--print", "Print the configuration, and write no file.", options->prints),
+      switch_flag("--force", "Replace an existing photofinish.toml.", options->overwrites),
   };
   return {.name = "init",
           .summary = "Write photofinish.toml for a CMake project.",
           .details =
-              "Unless it has ready settings, it configures the project in a scratch folder,\n"
-              "which runs the project's CMake code.",
+              "Unless it has ready settings, it configures the project in a scratch folder, which "
+              "runs the project's CMake code.",
           .flags = std::move(flags),
+          .examples = {{"Anywhere in the repository", "photofinish init"},
+                       {"See what it would write for the project in cpp/",
+                        "photofinish init --source cpp -D BUILD_BENCHMARKS=ON --print"}},
           .run = [options] { return run(*options); }};
 }
 }  // namespace photofinish::cli

@@ -26,11 +26,9 @@ exit_code run(int argc, char** argv) {
     if (words.size() == 4 && words[1] == tuner::worker_flag) {
       return static_cast<exit_code>(tuner::work(words[2], words[3]));
     }
-    return parse_and_run(
-        {ab_command(), compare_command(shell_line(words)), show_command(), merge_command(),
-         comment_command(), bisect_command(), history_command(), tune_command(), review_command(),
-         ci_command(), calibrate_command(), init_command(), doctor_command(), clean_command()},
-        argc, argv);
+    const auto root = program(shell_line(words));
+    const auto* const chosen = parse(root, argc, argv);
+    return chosen == nullptr ? exit_code::fine : chosen->run();
   } catch (const bad_input& error) {
     return fail(error, exit_code::bad_input);
   } catch (const std::exception& error) {

@@ -24,23 +24,24 @@ exit_code run(const merge_options& options) {
 
 subcommand merge_command() {
   const auto options = std::make_shared<merge_options>();
-  std::vector<flag> flags{{.names = "SHARD",
-                           .help = "Each shard's comparison.json or results folder, in any order.",
-                           .apply = [options](const auto& given) { options->paths = given; },
-                           .values = flag::any_number},
-                          {.names = "--report-only",
-                           .help = "Exit with 0 for a regression too.",
-                           .apply = [options](const auto&) { options->report_only = true; },
-                           .values = 0},
-                          history_flag({options, &options->history})};
-  std::ranges::move(output_flags({options, &options->output}, output_format::html),
-                    std::back_inserter(flags));
-  return {.name = "merge",
-          .summary = "Join the shards of a race into one report.",
-          .details =
-              "Exit status: 0 no regression, 1 a regression, 2 bad usage or input, such as a\n"
-              "missing, repeated or foreign shard, 3 a shard did not finish.",
-          .flags = std::move(flags),
-          .run = [options] { return run(*options); }};
+  const flag_list own{{.names = "SHARD",
+                       .help = "Each shard's comparison.json or results folder, in any order.",
+                       .apply = adds_to(options->paths),
+                       .takes = value_kind::file,
+                       .value_count = flag::any_number,
+                       .required = true},
+                      report_only_flag(options->report_only),
+                      history_flag(options->history)};
+  return {
+      .name = "merge",
+      .summary = "Join the shards of a race into one report.",
+      .flags = concatenated({own, output_flags(options->output, output_format::html)}),
+      .examples = {{"After each job ran `ab --shard K/N -o shard-K.json`",
+                    "photofinish merge shard-*.json -o report.html"}},
+      .exits = {.fine = "No regression.",
+                .regression = "A regression.",
+                .bad_input = "Bad usage or input, such as a missing, repeated or foreign shard.",
+                .could_not_finish = "A shard did not finish."},
+      .run = [options] { return run(*options); }};
 }
 }  // namespace photofinish::cli

@@ -16,18 +16,12 @@ namespace photofinish::cli {
 namespace {
 using enum output_format;
 
-terminal screen_for(const output_options& options) {
-  auto screen = options.file.empty() ? terminal_at(STDOUT_FILENO) : terminal{};
-  screen.has_colour = screen.has_colour && options.colour;
-  return screen;
-}
-
 void deliver(const std::string& report, const output_options& options) {
   if (!options.file.empty()) return write_file(options.file, report);
   struct stat before{};
   ::fstat(STDOUT_FILENO, &before);
   try {
-    write_all(STDOUT_FILENO, report, "the standard output");
+    print_text(report);
   } catch (const std::system_error&) {
     // Half a report in a file that the shell opened could be taken for a whole one.
     if (S_ISREG(before.st_mode)) std::ignore = ::ftruncate(STDOUT_FILENO, before.st_size);
@@ -52,34 +46,46 @@ output_format output_options::format() const {
   return asked_format.value_or(implied == by_ending.end() ? text : implied->second);
 }
 
-std::vector<flag> output_flags(const std::shared_ptr<output_options>& options, output_format last) {
-  using values = const std::vector<std::string>&;
+flag format_flag(values names) {
+  return {.names = "--format",
+          .value_name = "FORMAT",
+          .help = formatted("One of {} (default {}).", join(names, ", "), names[0]),
+          .choices = names};
+}
+
+flag no_color_flag(output_options& options) {
+  return switch_flag("--no-color", "No colour, even on a terminal.", options.colour, false);
+}
+
+flag_list output_flags(output_options& options, output_format last) {
   std::vector<std::string> names{"text", "markdown", "json", "csv", "html"};
   names.resize(static_cast<std::size_t>(last) + 1);
-  std::vector<flag> flags{
-      {.names = "--format",
-       .value_name = "FORMAT",
-       .help = "One of " + join(names, ", ") + " (default text).",
-       .apply =
-           [=](values given) {
-             options->asked_format = choice<output_format>("format", given[0], names);
-           }},
-      {.names = "--no-color",
-       .help = "No colour, even on a terminal.",
-       .apply = [=](values) { options->colour = false; },
-       .values = 0},
-  };
+  flag_list flags{choice_flag<output_format>("format", options.asked_format, format_flag(names)),
+                  no_color_flag(options)};
   if (last != html) return flags;
   flags.push_back({.names = "-o,--output",
                    .value_name = "FILE",
                    .help = "Write the report there, in the format that its name ends with.",
-                   .apply = [=](values given) { options->file = given[0]; }});
+                   .apply = stores(options.file),
+                   .takes = value_kind::file});
   flags.push_back({.names = "--all",
                    .help = "In text, list every state.",
-                   .apply = [=](values) { options->listing = report::extent::every_state; },
-                   .values = 0});
+                   .apply = [&options](values) { options.listing = report::extent::every_state; },
+                   .value_count = 0});
   return flags;
 }
+
+flag report_only_flag(bool& target) {
+  return switch_flag("--report-only", "Exit with 0 for a regression too.", target);
+}
+
+terminal screen_for(const output_options& options) {
+  auto screen = options.file.empty() ? terminal_at(STDOUT_FILENO) : terminal{};
+  screen.has_colour = screen.has_colour && options.colour;
+  return screen;
+}
+
+void print_text(const std::string& text) { write_all(STDOUT_FILENO, text, "the standard output"); }
 
 void print(const compare::comparison& result, const output_options& options) {
   if (options.format() == csv || !options.file.empty()) {

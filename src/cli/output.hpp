@@ -5,7 +5,6 @@
 #include "report/report.hpp"
 #include "store/trend.hpp"
 
-#include <memory>
 #include <optional>
 
 namespace photofinish::bisect {
@@ -32,8 +31,17 @@ struct output_options {
   }
 };
 
-/// For the formats up to `last`. They write to `options`, and keep it alive.
-std::vector<flag> output_flags(const std::shared_ptr<output_options>& options, output_format last);
+/// `--format`, for `names` that begin with the default. It has no action yet.
+flag format_flag(values names);
+flag no_color_flag(output_options& options);
+/// For the formats up to `last`.
+flag_list output_flags(output_options& options, output_format last);
+flag report_only_flag(bool& target);
+
+terminal screen_for(const output_options& options);
+
+/// To the standard output.
+void print_text(const std::string& text);
 
 void print(const compare::comparison& result, const output_options& options);
 void print(const compare::calibration& result, const output_options& options);

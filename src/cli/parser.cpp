@@ -1,48 +1,39 @@
-#include "cli/command.hpp"
-#include "support/error.hpp"
-#include "support/format.hpp"
-#include "support/text.hpp"
+#include "cli/help.hpp"
 #include "support/version.hpp"
 
 #include <CLI/CLI.hpp>
 
 namespace photofinish::cli {
 namespace {
-constexpr std::size_t help_width = 80;
-constexpr std::size_t flag_column = 30;
-
 void add_flag(CLI::App& app, const flag& described) {
-  const auto help = join(wrapped(described.help, help_width - flag_column), "\n");
-  if (described.values == 0) {
-    app.add_flag_callback(described.names, [&described] { described.apply({}); }, help);
+  if (described.value_count == 0) {
+    app.add_flag_callback(described.names, [&described] { described.apply({}); });
     return;
   }
   const auto apply = [&described](const CLI::results_t& given) {
     try {
       described.apply(given);
     } catch (const bad_input& error) {
-      throw bad_input(formatted("{}: {}", split(described.names, ',').back(), error.what()));
+      throw bad_input(formatted("{}: {}", described.long_name(), error.what()));
     }
     return true;
   };
-  auto* const option = app.add_option(described.names, CLI::callback_t(apply), help);
-  if (described.values == flag::any_number) {
+  auto* const option = app.add_option(described.names, CLI::callback_t(apply));
+  if (described.value_count == flag::any_number) {
     option->expected(1, -1)->allow_extra_args();
-  } else if (described.values == flag::one_or_none) {
+  } else if (described.value_count == flag::one_or_none) {
     option->expected(0, 1);
   } else {
-    option->expected(described.values)->allow_extra_args(false);
+    option->expected(described.value_count)->allow_extra_args(false);
   }
-  if (option->nonpositional()) option->option_text(described.value_name);
   if (described.repeatable) option->trigger_on_parse();
 }
 
-void add_commands(CLI::App& app, const std::vector<subcommand>& commands) {
-  for (const auto& described : commands) {
-    auto* const parser = app.add_subcommand(described.name, described.summary);
-    parser->footer(described.details);
-    for (const auto& option : described.flags) add_flag(*parser, option);
-    add_commands(*parser, described.children);
+void describe(CLI::App& app, const subcommand& described, const std::string& path) {
+  app.formatter_fn([&described, path](auto&&...) { return help_text(described, path); });
+  for (const auto& option : described.flags) add_flag(app, option);
+  for (const auto& child : described.children) {
+    describe(*app.add_subcommand(child.name), child, path + " " + child.name);
   }
 }
 
@@ -58,29 +49,28 @@ void add_commands(CLI::App& app, const std::vector<subcommand>& commands) {
   throw bad_input(formatted("{}\nSee '{} --help'.", error.what(), path));
 }
 
-exit_code run_chosen(const CLI::App& app, const std::vector<subcommand>& commands) {
-  for (const auto& described : commands) {
-    if (!app.got_subcommand(described.name)) continue;
-    if (described.children.empty()) return described.run();
-    return run_chosen(*app.get_subcommand(described.name), described.children);
+const subcommand& chosen_in(const CLI::App& app, const subcommand& described) {
+  if (described.children.empty()) return described;
+  for (const auto& child : described.children) {
+    if (app.got_subcommand(child.name)) return chosen_in(*app.get_subcommand(child.name), child);
   }
   throw bad_input("name a command.\n\n" + app.help());
 }
 }  // namespace
 
-exit_code parse_and_run(const std::vector<subcommand>& commands, int argc, char** argv) {
-  CLI::App app("Tells whether a change makes GPU code faster or slower than main.", "photofinish");
-  app.set_version_flag("--version", formatted("photofinish {}", version()));
-  app.get_formatter()->column_width(flag_column);
+const subcommand* parse(const subcommand& root, int argc, char** argv) {
+  CLI::App app("", root.name);
+  app.set_version_flag("--version", formatted("{} {}", root.name, version()));
   app.require_subcommand(0, 1);
-  add_commands(app, commands);
+  describe(app, root, root.name);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    return static_cast<exit_code>(app.exit(request));
+    app.exit(request);
+    return nullptr;
   } catch (const CLI::ParseError& error) {
-    reject(error, app, app.get_name(), argv + 1);
+    reject(error, app, root.name, argv + 1);
   }
-  return run_chosen(app, commands);
+  return &chosen_in(app, root);
 }
 }  // namespace photofinish::cli

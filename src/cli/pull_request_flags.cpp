@@ -5,33 +5,24 @@
 #include "support/pattern.hpp"
 
 namespace photofinish::cli {
-std::vector<flag> pull_request_flags(const std::shared_ptr<race_options>& race,
-                                     const std::shared_ptr<pull_request_options>& options) {
-  using values = const std::vector<std::string>&;
+flag_list pull_request_flags(ab::request& asked, pull_request_options& options) {
   return {
       {.names = "--pr",
        .value_name = "NUMBER|URL",
        .help = "Race a pull request, through gh. This runs its code on this machine.",
-       .apply =
-           [race](values given) {
-             race->request.pull_request = repo::pull_request_reference(given[0]);
-           }},
-      {.names = "--comment",
-       .help = "Post the report on the pull request, or update the one posted before.",
-       .apply = [options](values) { options->comment = true; },
-       .values = 0},
-      {.names = "--report-only",
-       .help = "Exit with 0 for a regression too.",
-       .apply = [options](values) { options->report_only = true; },
-       .values = 0},
+       .apply = stores(asked.pull_request, repo::pull_request_reference)},
+      switch_flag("--comment",
+                  "Post the report on the pull request, or update the one posted before.",
+                  options.comment),
+      report_only_flag(options.report_only),
       {.names = "--accept",
        .value_name = "PATTERN",
        .help = "Accept the slowdowns of the benchmarks or suites whose whole name matches this "
                "regular expression. Repeatable.",
        .apply =
-           [race](values given) {
+           [&asked](values given) {
              whole_name_matcher(given[0]);
-             race->request.accepted.push_back(given[0]);
+             asked.accepted.push_back(given[0]);
            },
        .repeatable = true},
   };

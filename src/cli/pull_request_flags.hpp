@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/shared_flags.hpp"
+#include "cli/race_flags.hpp"
 
 /// What `ab` does for a pull request, and for CI.
 namespace photofinish::cli {
@@ -9,8 +9,7 @@ struct pull_request_options {
   bool report_only = false;
 };
 
-std::vector<flag> pull_request_flags(const std::shared_ptr<race_options>& race,
-                                     const std::shared_ptr<pull_request_options>& options);
+flag_list pull_request_flags(ab::request& asked, pull_request_options& options);
 
 /// @throws bad_input for flags that do not go together.
 void check(const pull_request_options& options, const ab::request& asked);

@@ -17,11 +17,10 @@ bool leaves_the_race_the_same(const std::string& flag_name) {
 }
 }  // namespace
 
-std::shared_ptr<resume_options> add_resume_flag(std::vector<flag>& flags) {
+std::shared_ptr<resume_options> add_resume_flag(flag_list& flags) {
   auto options = std::make_shared<resume_options>();
   for (auto& other : flags) {
-    other.apply = [options, name = split(other.names, ',').back(),
-                   apply = other.apply](const std::vector<std::string>& given) {
+    other.apply = [options, name = other.long_name(), apply = other.apply](values given) {
       apply(given);
       options->others.push_back({.name = name, .apply_again = [=] { apply(given); }});
     };
@@ -30,8 +29,9 @@ std::shared_ptr<resume_options> add_resume_flag(std::vector<flag>& flags) {
                    .value_name = "[FOLDER]",
                    .help = "Go on with an unfinished race, as it was set up and with a fresh "
                            "budget (default: the latest here).",
-                   .apply = [options](const auto& given) { options->folder = given[0]; },
-                   .values = flag::one_or_none});
+                   .apply = stores(options->folder),
+                   .takes = value_kind::folder,
+                   .value_count = flag::one_or_none});
   return options;
 }
 

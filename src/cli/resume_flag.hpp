@@ -14,7 +14,7 @@ struct resume_options {
 };
 
 /// Call it last: it makes each of `flags` note its use.
-std::shared_ptr<resume_options> add_resume_flag(std::vector<flag>& flags);
+std::shared_ptr<resume_options> add_resume_flag(flag_list& flags);
 
 /// Lays the flags that were given over the saved race's request.
 /// @throws bad_input for one that would make it another race.

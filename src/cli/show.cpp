@@ -8,15 +8,19 @@ subcommand show_command() {
   const auto output = std::make_shared<output_options>();
   const auto filter = std::make_shared<saved::state_filter>();
   const auto file = std::make_shared<std::string>();
-  std::vector<flag> flags{{.names = "FILE",
-                           .help = "A result file, a saved comparison, or a race's folder.",
-                           .apply = [file](const auto& given) { *file = given[0]; }}};
-  std::ranges::move(filter_flags(filter), std::back_inserter(flags));
-  std::ranges::move(output_flags(output, output_format::html), std::back_inserter(flags));
+  const flag_list own{{.names = "FILE",
+                       .help = "A result file, a saved comparison, or a race's folder.",
+                       .apply = stores(*file),
+                       .takes = value_kind::file,
+                       .required = true}};
   return {.name = "show",
           .summary = "Show a result file, or a saved comparison again.",
-          .details = "Exit status: 0 shown, whatever the verdict; 2 bad usage or input.",
-          .flags = std::move(flags),
+          .flags = concatenated(
+              {own, filter_flags(*filter), output_flags(*output, output_format::html)}),
+          .examples = {{"One run", "photofinish show branch.json"},
+                       {"A saved race, as Markdown",
+                        "photofinish show benchmark_compare/20260105_031500 --format markdown"}},
+          .exits = {.fine = "Shown, whatever the verdict."},
           .run = [=] {
             if (file->empty()) throw bad_input("name the FILE to show");
             const auto samples =

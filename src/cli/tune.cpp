@@ -1,102 +1,97 @@
 #include "cli/build_flags.hpp"
-#include "cli/shared_flags.hpp"
+#include "cli/race_flags.hpp"
 #include "support/units.hpp"
 #include "support/wait.hpp"
 #include "tuner/tuner.hpp"
 
 namespace photofinish::cli {
 namespace {
-using values = const std::vector<std::string>&;
+constexpr std::int64_t most_slurm_workers = 1024;
 
 struct tune_options {
   tuner::request request;
   std::string report_file;
 };
 
-std::vector<flag> comment_flags(const std::shared_ptr<tuner::request>& asked) {
-  const auto replacing = [asked](const char* comment, const char* value_name, const char* help) {
+flag_list comment_flags(tuner::request& asked) {
+  const auto replacing = [&asked](const char* comment, const char* value_name, const char* help,
+                                  value_kind takes = value_kind::other) {
     return flag{.names = "--" + lower_case(comment),
                 .value_name = value_name,
                 .help = formatted("{}, in place of %{}%.", help, comment),
-                .apply = [=](values given) { asked->overrides[comment] = given[0]; }};
+                .apply = [&asked, comment](values given) { asked.overrides[comment] = given[0]; },
+                .takes = takes};
   };
   return {replacing("BUILD", "COMMAND", "How to build {executable} with {defines}"),
           replacing("PREPARE", "COMMAND", "What to build once, into {shared}"),
-          replacing("HEADER", "PATH", "The tuning header, from the repository's root"),
+          replacing("HEADER", "PATH", "The tuning header, from the repository's root",
+                    value_kind::file),
           replacing("PER", "AXES", "The axes whose values get a winner each"),
           replacing("SEARCH", "ARGUMENTS", "The benchmark's arguments for the search"),
           replacing("UNSEEN", "ARGUMENTS", "Those for cells that only the confirmation runs"),
           replacing("INPUTS", "PATTERNS", "The files that the benchmark is built from")};
 }
 
-std::vector<flag> search_flags(const std::shared_ptr<tuner::request>& asked) {
+flag_list search_flags(tune_options& own) {
+  auto& asked = own.request;
   return {
       {.names = "BENCHMARK",
        .help = "The source file whose comments declare the knobs.",
-       .apply = [asked](values given) { asked->benchmark = given[0]; }},
+       .apply = stores(asked.benchmark),
+       .takes = value_kind::file,
+       .required = true},
       {.names = "--strategy",
        .value_name = "NAME",
        .help = "model, random or exhaustive (default model; with --record, exhaustive).",
-       .apply = [asked](values given) { asked->strategy = tune::strategy_named(given[0]); }},
+       .apply = stores(asked.strategy, tune::strategy_named),
+       .choices = {"model", "random", "exhaustive"}},
       {.names = "--max-variants",
        .value_name = "N",
        .help = "End the search at this many, counting those of earlier runs.",
-       .apply =
-           [asked](values given) { asked->most_variants = whole_number(given[0], 0, 1 << 30); }},
+       .apply = stores_number(asked.most_variants, 0, 1 << 30)},
       {.names = "-j,--jobs",
        .value_name = "N",
        .help = "Builds at once (default: the usable cores, less two while a GPU is measured).",
-       .apply = [asked](values given) { asked->jobs = whole_number(given[0], 1, 1024); }},
+       .apply = stores_number(asked.jobs, 1, 1024)},
       {.names = "--tolerance",
        .value_name = "PERCENT",
        .help = "The most that a winner may slow any cell (default 3).",
-       .apply = [asked](values given) { asked->tolerance = parse_percent(given[0]); }},
+       .apply = stores(asked.tolerance, parse_percent)},
       {.names = "--sm",
        .value_name = "N",
        .help = "The architecture, as 90 for 9.0 (default: the GPU's).",
-       .apply = [asked](values given) { asked->sm = whole_number(given[0], 0, 9999); }},
-      {.names = "--no-write",
-       .help = "Confirm the winners, but leave the header alone.",
-       .apply = [asked](values) { asked->writes = false; },
-       .values = 0},
-      {.names = "--search-only",
-       .help = "Neither confirm the winners nor write them.",
-       .apply = [asked](values) { asked->confirms = false; },
-       .values = 0},
+       .apply = stores_number(asked.sm, 0, 9999)},
+      switch_flag("--no-write", "Confirm the winners, but leave the header alone.", asked.writes,
+                  false),
+      switch_flag("--search-only", "Neither confirm the winners nor write them.", asked.confirms,
+                  false),
       {.names = "--trials",
        .value_name = "FILE",
        .help = "The SQLite file of trials (default ~/.local/share/photofinish/trials.sqlite).",
-       .apply = [asked](values given) { asked->trials_file = given[0]; }},
-      {.names = "--retry-failed",
-       .help = "Try the variants again that failed in earlier runs.",
-       .apply = [asked](values) { asked->retries_failures = true; },
-       .values = 0},
+       .apply = stores(asked.trials_file),
+       .takes = value_kind::file},
+      switch_flag("--retry-failed", "Try the variants again that failed in earlier runs.",
+                  asked.retries_failures),
       {.names = "--record",
        .value_name = "FILE",
        .help = "Write every variant's score as CSV; with {group} in the name, a file a group.",
-       .apply = [asked](values given) { asked->record_file = given[0]; }},
+       .apply = stores(asked.record_file),
+       .takes = value_kind::file},
       {.names = "--template",
        .value_name = "FILE",
        .help = "Print this for each confirmed winner.",
-       .apply = [asked](values given) { asked->template_file = given[0]; }},
-      {.names = "--max-gpus",
-       .value_name = "N",
-       .help = "Share the variants among at most N idle GPUs (default: all of one model).",
-       .apply = [asked](values given) { asked->most_gpus = whole_number(given[0], 1, 1024); }},
-      {.names = "--slurm",
-       .value_name = "N",
-       .help = "Build here, and measure on a Slurm job array of N workers.",
-       .apply = [asked](values given) { asked->slurm_jobs = whole_number(given[0], 1, 1024); }},
-      {.names = "--sbatch",
-       .value_name = "OPTION",
-       .help = "Pass an option to sbatch, as in --sbatch=--gres=gpu:1. Repeatable.",
-       .apply = [asked](values given) { asked->sbatch_options.push_back(given[0]); },
-       .repeatable = true},
+       .apply = stores(asked.template_file),
+       .takes = value_kind::file},
+      {.names = "-o,--output",
+       .value_name = "FILE",
+       .help = "Also write the report there, in the format that its name ends with.",
+       .apply = stores(own.report_file),
+       .takes = value_kind::file},
   };
 }
 
 /// Those of a race that mean as much here, some with another help.
-std::vector<flag> flags_as_for_a_race(const std::shared_ptr<race_options>& options) {
+flag_list flags_as_for_a_race(race_options& options) {
   const std::map<std::string, std::string> wanted{
       {"-b,--benchmark", "Tune only this benchmark. Repeatable."},
       {"-a,--axis", "Replace an axis's values in the search. Repeatable."},
@@ -112,8 +107,8 @@ std::vector<flag> flags_as_for_a_race(const std::shared_ptr<race_options>& optio
       {"--no-color", ""},
       {"--cache-dir", ""},
       {"--cache-size", "Beyond this, the least recently used builds are removed (default 50G)."}};
-  auto flags = race_flags(options, output_format::json);
-  add_build_flags(flags, {options, &options->request.build}, false);
+  auto flags = concatenated(
+      {race_flags(options, output_format::json), cache_flags(options.request.build.cache)});
   std::erase_if(flags, [&](const flag& one) { return !wanted.contains(one.names); });
   for (auto& one : flags) {
     if (!wanted.at(one.names).empty()) one.help = wanted.at(one.names);
@@ -127,9 +122,7 @@ void show_tuning(const tuner::tuning& result, const tune_options& own,
     print(result, output);
   } else {
     progress::say(tuner::terminal_view(result, terminal_at(STDERR_FILENO)));
-    for (const auto& one : result.groups) {
-      write_all(STDOUT_FILENO, one.filled_template, "the standard output");
-    }
+    for (const auto& one : result.groups) print_text(one.filled_template);
   }
   if (!own.report_file.empty()) print(result, {.file = own.report_file});
 }
@@ -146,6 +139,9 @@ exit_code run_tuner(const tune_options& own, const race_options& shared) {
   asked.timeout = racing.race.timeout;
   asked.seed = racing.race.seed;
   asked.gpu = racing.gpu;
+  asked.most_gpus = racing.spread.most_gpus;
+  asked.slurm_jobs = racing.spread.slurm_shards;
+  asked.sbatch_options = racing.spread.sbatch_options;
   asked.cache = racing.build.cache;
   catch_interrupts();
   const auto result = tuner::run(asked);
@@ -159,19 +155,18 @@ exit_code run_tuner(const tune_options& own, const race_options& shared) {
 subcommand tune_command() {
   const auto own = std::make_shared<tune_options>();
   const auto shared = std::make_shared<race_options>();
-  auto flags = search_flags({own, &own->request});
-  std::ranges::move(flags_as_for_a_race(shared), std::back_inserter(flags));
-  flags.push_back({.names = "-o,--output",
-                   .value_name = "FILE",
-                   .help = "Also write the report there, in the format that its name ends with.",
-                   .apply = [own](values given) { own->report_file = given[0]; }});
-  std::ranges::move(comment_flags({own, &own->request}), std::back_inserter(flags));
   return {.name = "tune",
-          .summary = "Search a benchmark's knobs, and write the winners into its tuning header.",
-          .details =
-              "Exit status: 0 it finished, 1 a winner was refused, 2 bad usage or input,\n"
-              "3 it could not finish.",
-          .flags = std::move(flags),
+          .summary = "Search a benchmark's knobs, and write the winners into a header.",
+          .flags = concatenated({search_flags(*own), flags_as_for_a_race(*shared),
+                                 spread_flags(shared->request.spread, most_slurm_workers),
+                                 comment_flags(own->request)}),
+          .examples = {{"Search for five minutes, confirm the winners and write them",
+                        "photofinish tune bench/gaps.cu --budget 5m"},
+                       {"Score every variant, and leave the header alone",
+                        "photofinish tune bench/gaps.cu --record scores.csv --search-only"},
+                       {"Measure on a cluster",
+                        "photofinish tune bench/gaps.cu --slurm 8 --sbatch=--gres=gpu:1 --sm 90"}},
+          .exits = {.regression = "A winner was refused."},
           .run = [=] { return run_tuner(*own, *shared); }};
 }
 }  // namespace photofinish::cli
