@@ -3,6 +3,11 @@ include(CMakePackageConfigHelpers)
 if(PHOTOFINISH_BUILD_PROGRAM)
   install(TARGETS photofinish)
   install(DIRECTORY skills DESTINATION ${CMAKE_INSTALL_DATADIR}/photofinish)
+  # The program writes these, so a cross build has none.
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/man/ TYPE MAN OPTIONAL)
+  foreach(shell bash-completion zsh fish)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/share/${shell} TYPE DATA OPTIONAL)
+  endforeach()
 endif()
 
 if(PHOTOFINISH_HAS_HARNESS)

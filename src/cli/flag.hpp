@@ -34,6 +34,7 @@ struct flag {
   bool required = false;  // for the synopsis; checking is up to the command, which can say more
 
   bool is_positional() const { return !names.starts_with('-'); }
+  std::string listed_names() const { return join(split(names, ','), ", "); }
   std::string long_name() const { return split(names, ',').back(); }
 };
 

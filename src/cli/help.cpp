@@ -50,6 +50,13 @@ std::string synopsis(const subcommand& command) {
   return join(words, " ");
 }
 
+std::vector<definition> summaries_of_children(const subcommand& command) {
+  std::vector<definition> rows;
+  rows.reserve(command.children.size());
+  for (const auto& child : command.children) rows.push_back({child.name, child.summary});
+  return rows;
+}
+
 std::vector<definition> exit_statuses(const subcommand& command) {
   const auto& exits = command.exits;
   std::vector<definition> rows{{"0", exits.fine},
@@ -61,12 +68,11 @@ std::vector<definition> exit_statuses(const subcommand& command) {
 }
 
 std::string help_text(const subcommand& command, const std::string& path) {
-  std::vector<definition> children;
+  const auto children = summaries_of_children(command);
   std::vector<definition> arguments;
   std::vector<definition> flags;
-  for (const auto& child : command.children) children.push_back({child.name, child.summary});
   for (const auto& one : documented_flags(command, path)) {
-    const auto term = join(split(one.names, ','), ", ") + " " + one.value_name;
+    const auto term = one.listed_names() + " " + one.value_name;
     (one.is_positional() ? arguments : flags).push_back({std::string(trimmed(term)), one.help});
   }
   auto text = formatted("Usage: {}\n", trimmed(path + " " + synopsis(command))) +

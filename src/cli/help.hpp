@@ -16,6 +16,7 @@ flag_list documented_flags(const subcommand& command, const std::string& path);
 /// What follows the path: "[TARGET] [FLAGS]".
 std::string synopsis(const subcommand& command);
 
+std::vector<definition> summaries_of_children(const subcommand& command);
 std::vector<definition> exit_statuses(const subcommand& command);
 
 std::string help_text(const subcommand& command, const std::string& path);

@@ -1,6 +1,7 @@
 #include "ab/shard_worker.hpp"
-#include "cli/command.hpp"
+#include "cli/suggestions.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/progress.hpp"
 #include "tuner/worker/worker.hpp"
 
@@ -27,6 +28,10 @@ exit_code run(int argc, char** argv) {
       return static_cast<exit_code>(tuner::work(words[2], words[3]));
     }
     const auto root = program(shell_line(words));
+    if (words.size() > 1 && words[1] == completion_flag) {
+      write_all(STDOUT_FILENO, suggestions(root, {words.begin() + 2, words.end()}), "the shell");
+      return exit_code::fine;
+    }
     const auto* const chosen = parse(root, argc, argv);
     return chosen == nullptr ? exit_code::fine : chosen->run();
   } catch (const bad_input& error) {

@@ -16,6 +16,6 @@ subcommand program(const std::string& command_line) {
           .children = {ab_command(), compare_command(command_line), show_command(), merge_command(),
                        comment_command(), bisect_command(), history_command(), tune_command(),
                        review_command(), ci_command(), calibrate_command(), init_command(),
-                       doctor_command(), clean_command()}};
+                       doctor_command(), clean_command(), manual_command(), completions_command()}};
 }
 }  // namespace photofinish::cli

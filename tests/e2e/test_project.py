@@ -1,5 +1,7 @@
 """The installed package, the demo and the project's own checks."""
 
+import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -70,8 +72,9 @@ def build_a_users_benchmark(how_to_find_us, *options):
             "CMakeLists.txt": "cmake_minimum_required(VERSION 3.25)\nproject(user CXX)\n"
             f"{how_to_find_us}\nadd_executable(bench bench.cpp)\n"
             "target_link_libraries(bench PRIVATE nvbench::main)\n",
-            "bench.cpp": "#include <nvbench/nvbench.cuh>\nvoid idle(nvbench::state&) {}\n"
-            "NVBENCH_BENCH(idle);\n"
+            "bench.cpp": "#include <nvbench/nvbench.cuh>\n"
+            "void idle(nvbench::state& state) { state.exec([](nvbench::launch&) {}); }\n"
+            "NVBENCH_BENCH(idle).set_is_cpu_only(true);\n"
             "#if !defined(NVBENCH_HAS_CUPTI) && !defined(NVBENCH_HAS_NVML)\n"
             'const bool said = bool(std::cerr << "neither");\n#endif\n',
         }
@@ -81,11 +84,29 @@ def build_a_users_benchmark(how_to_find_us, *options):
 
 
 @needs_harness
-def test_a_moved_package_is_found_under_nvbenchs_name(tmp_path):
-    moved = shutil.copytree(PREFIX, tmp_path / "moved")
+def test_an_installed_tree_can_be_moved_and_still_builds_and_races_a_benchmark(tmp_path):
+    first = tmp_path / "first"
+    installed = run("cmake", "--install", BUILD, "--prefix", first)
+    assert installed.returncode == 0, installed.stderr
+    moved = first.rename(tmp_path / "moved here")
+
+    places = [word for path in (f"{ROOT}/", f"{BUILD}/", first) for word in ("-e", path)]
+    found = run("grep", "--recursive", "--binary-files=without-match", "-F", *places, moved)
+    assert found.stderr == ""
+    # The one exception: photofinish-transfer goes on using the libraries that `make` fetched.
+    exception = re.compile(r"/cmake/photofinish-transfer/.*/transfer-libraries/")
+    assert [line for line in found.stdout.splitlines() if not exception.search(line)] == []
+
+    # That name's package file only includes the one of ours.
     build_a_users_benchmark("find_package(NVBench 0.1 REQUIRED)", f"-DCMAKE_PREFIX_PATH={moved}")
+    assert f"NVBench_DIR:PATH={moved}/" in Path("build/CMakeCache.txt").read_text()
     assert run("build/bench", "--version").stderr == ""
     assert run(moved / "bin/nvbench-ctl").stdout.startswith("NVBench v0.1.0 (photofinish:")
+
+    sides = ["--executables", "build/bench", "build/bench", "--threshold", "90"]
+    raced = run(moved / "bin/photofinish", "ab", *sides, "--format", "json")
+    (state,) = json.loads(raced.stdout)["states"]
+    assert (state["benchmark"], state["rounds"] >= 8) == ("idle", True)
 
 
 @needs_harness

@@ -34,7 +34,28 @@ so on. --filter keeps some of the states that the axes make:
   --filter 'T=I8 || rows<columns'  && binds more tightly than ||
 )";
 
-std::string help_text() {
+const nvbench::benchmark_vector& registered() {
+  return nvbench::benchmark_manager::get().get_benchmarks();
+}
+
+std::string examples_for(const std::string& program) {
+  const auto example = [name = shell_word(printable(program))](const char* purpose,
+                                                               const char* flags) {
+    return formatted("\n  # {}\n  {} {}\n", purpose, name, flags);
+  };
+  // Such as nvbench-ctl.
+  if (registered().empty()) {
+    return example("The GPUs", "--list") +
+           example("Lock every GPU's clocks, for steadier times", "--lgc base") +
+           example("Unlock them", "--lgc reset");
+  }
+  return example("The GPUs, the benchmarks and their axes", "--list") +
+         example("Run everything, and save it for `photofinish compare`", "--json main.json") +
+         example("Only the first benchmark, for about a second a state at most",
+                 "-b 0 --timeout 1");
+}
+
+std::string help_text(const std::string& program) {
   std::string help = std::string(protocol::help_opening) +
                      " Flags that adjust benchmarks apply to all of\n"
                      "them before the first -b, and afterwards to the latest -b alone.\n\n";
@@ -42,7 +63,7 @@ std::string help_text() {
     help += "  " + std::string(trimmed(join(known.names, ", ") + " " + known.value_name)) + "\n";
     for (const auto& line : wrapped(known.help, 72)) help += "      " + line + "\n";
   }
-  return help;
+  return help + "\nExamples:" + examples_for(program);
 }
 
 action answers(std::string (*make)()) {
@@ -71,13 +92,12 @@ void add_filter(benchmark_base& benchmark, flag_text condition) {
   benchmark.add_state_filter(parse_state_filter(condition, benchmark.get_axes()));
 }
 
-const nvbench::benchmark_vector& registered() {
-  return nvbench::benchmark_manager::get().get_benchmarks();
-}
-
 std::vector<flag> general_flags() {
   return {
-      {{"-h", "--help"}, "", "Print this and exit.", answers(help_text)},
+      {{"-h", "--help"},
+       "",
+       "Print this and exit.",
+       [](command_line& line, flag_text, flag_text) { line.answer = help_text(line.program); }},
       {{"--help-axes", "--help-axis"}, "", "Explain -a and exit.", answers([] {
          return std::string(axis_help);
        })},

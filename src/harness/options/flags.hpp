@@ -12,6 +12,7 @@
 /// program registers, and users' scripts depend on both, so no general parser fits.
 namespace photofinish::harness {
 struct command_line {
+  std::string program;  // as it was called
   selection benchmarks;
   output_choices outputs;
   /// What to print instead of running anything.

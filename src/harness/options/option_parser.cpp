@@ -34,6 +34,7 @@ const flag& find_flag(const std::vector<flag>& flags, const std::string& word) {
 command_line read_flags(const std::vector<std::string>& args) {
   const auto flags = all_flags();
   command_line line;
+  if (!args.empty()) line.program = args[0];
   for (std::size_t next = 1; next < args.size() && !line.answer;) {
     const auto& word = args[next++];
     const auto& known = find_flag(flags, word);
