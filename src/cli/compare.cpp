@@ -40,11 +40,12 @@ exit_code run(compare_options& options, const std::string& command) {
 }
 
 flag_list path_flags(compare_options& options) {
-  flag_list flags{{.names = "PATHS",
-                   .help = "BASE TARGET: two result files, or two folders of them.",
-                   .apply = adds_to(options.positional),
-                   .takes = value_kind::file,
-                   .value_count = flag::any_number}};
+  flag_list flags{
+      {.names = "PATHS",
+       .help = "Base's and then the target's: two result files, or two folders of them.",
+       .apply = adds_to(options.positional),
+       .takes = value_kind::file,
+       .value_count = flag::any_number}};
   for (const auto one : results::both_sides) {
     flags.push_back({.names = std::string("--") + name(one),
                      .value_name = "PATH...",

@@ -94,7 +94,7 @@ complete -c photofinish -n 'not __photofinish_wants_files' -f -a '(__photofinish
 subcommand completions_command() {
   const auto shell = std::make_shared<std::optional<std::size_t>>();
   return {.name = "completions",
-          .summary = "Print the script that completes this program's words in a shell.",
+          .summary = "Print the completion script for bash, zsh or fish.",
           .details = "It completes commands, flags, their choices, git's refs, files and folders.",
           .flags = {choice_flag<std::size_t>("shell", *shell,
                                              {.names = "SHELL",

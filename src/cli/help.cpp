@@ -3,7 +3,7 @@
 namespace photofinish::cli {
 namespace {
 constexpr std::size_t help_width = 80;
-constexpr std::size_t widest_term = 24;
+constexpr std::size_t widest_term = 25;
 
 std::string paragraph(const std::string& text) {
   return text.empty() ? "" : "\n" + join(wrapped(text, help_width), "\n") + "\n";

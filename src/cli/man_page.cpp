@@ -21,7 +21,8 @@ std::vector<definition> variables_read() {
   return {{"PHOTOFINISH_CACHE_DIR", "The default of --cache-dir."},
           {"PHOTOFINISH_CACHE_SIZE", "The default of --cache-size."},
           {"PHOTOFINISH_HISTORY", "The default of --history."},
-          {"PHOTOFINISH_BASE_REF", "The default of --base-ref, for `review` without --pr."},
+          {"PHOTOFINISH_BASE_REF",
+           "The base of `review`, where neither a flag nor a pull request names one."},
           {"PHOTOFINISH_REPO", "The default of --repo, for `review`."},
           {"XDG_CACHE_HOME", "In place of ~/.cache."},
           {"XDG_DATA_HOME", "In place of ~/.local/share."},
@@ -62,6 +63,21 @@ std::string roff_list(const std::vector<definition>& rows) {
   return roff;
 }
 
+/// With no blank lines, and the meanings in one column.
+std::string roff_table(const std::vector<definition>& rows) {
+  std::size_t width = 0;
+  for (const auto& row : rows) width = std::max(width, row.term.size());
+  std::string roff = ".PD 0\n";
+  for (const auto& [term, meaning] : rows) {
+    roff += formatted(".TP {}\n{}\n{}", width + 2, roff_bold(term), roff_prose(meaning));
+  }
+  return roff + ".PD\n";
+}
+
+std::string roff_indented(const char* label, const std::string& roff) {
+  return formatted(".PP\n{}:\n.RS 2\n{}.RE\n", label, roff);
+}
+
 std::string roff_flags(const flag_list& flags) {
   std::string roff;
   for (const auto& one : flags) {
@@ -90,18 +106,12 @@ std::string roff_commands(const subcommand& parent, const std::string& parents_p
   std::string roff;
   for (const auto& command : parent.children) {
     const auto path = parents_path + " " + command.name;
-    roff += ".SS " + roff_literal(path) + "\n" + roff_synopsis(command, path) + ".PP\n" +
-            roff_prose(command.summary);
-    if (!command.details.empty()) roff += roff_prose(command.details);
-    roff += roff_flags(command.flags);
-    if (command.children.empty()) {
-      roff += ".PP\nExit status:\n.PD 0\n";
-      for (const auto& [code, meaning] : exit_statuses(command)) {
-        roff += ".IP " + roff_bold(code) + " 3\n" + roff_prose(meaning);
-      }
-      roff += ".PD\n";
-    }
-    roff += ".PP\nExamples:\n" + roff_examples(command) + roff_commands(command, path);
+    roff += ".SS " + roff_synopsis(command, path) +
+            roff_prose(std::string(trimmed(command.summary + " " + command.details))) +
+            roff_flags(command.flags);
+    if (command.children.empty())
+      roff += roff_indented("Exit status", roff_table(exit_statuses(command)));
+    roff += roff_indented("Examples", roff_examples(command)) + roff_commands(command, path);
   }
   return roff;
 }
@@ -109,14 +119,18 @@ std::string roff_commands(const subcommand& parent, const std::string& parents_p
 
 std::string man_page(const subcommand& root) {
   // Neither hyphenated nor justified, which would break up flags and paths.
-  return formatted(".TH PHOTOFINISH 1 \"\" \"{} {}\"\n.nr HY 0\n.nh\n.ds AD l\n.ad l\n", root.name,
-                   version()) +
-         ".SH NAME\n" + root.name + " \\- " + roff_prose(root.summary) + ".SH SYNOPSIS\n" +
-         roff_synopsis(root, root.name) + ".SH DESCRIPTION\n" + roff_prose(root.details) +
-         roff_list(summaries_of_children(root)) + ".SH OPTIONS\n" +
-         roff_flags(documented_flags(root, root.name)) + ".SH EXAMPLES\n" + roff_examples(root) +
-         ".SH COMMANDS\n" + roff_commands(root, root.name) + ".SH EXIT STATUS\n" +
-         roff_list(exit_statuses(root)) + ".SH ENVIRONMENT\n" + roff_list(variables_read()) +
-         ".SH FILES\n" + roff_list(files_used());
+  auto page = formatted(".TH PHOTOFINISH 1 \"\" \"{} {}\"\n.nr HY 0\n.nh\n.ds AD l\n.ad l\n",
+                        root.name, version());
+  page += ".SH NAME\n" + root.name + " \\- " + roff_prose(root.summary);
+  page += ".SH SYNOPSIS\n" + roff_synopsis(root, root.name);
+  page += ".SH DESCRIPTION\n" + roff_prose(root.details);
+  page += roff_indented("Commands", roff_table(summaries_of_children(root)));
+  page += ".SH OPTIONS\n" + roff_flags(documented_flags(root, root.name));
+  page += ".SH EXAMPLES\n" + roff_examples(root);
+  page += ".SH COMMANDS\n" + roff_commands(root, root.name);
+  page += ".SH EXIT STATUS\n" + roff_table(exit_statuses(root));
+  page += ".SH ENVIRONMENT\n" + roff_list(variables_read());
+  page += ".SH FILES\n" + roff_list(files_used());
+  return page;
 }
 }  // namespace photofinish::cli

@@ -49,8 +49,8 @@ void describe(CLI::App& app, const subcommand& described, const std::string& pat
   throw bad_input(formatted("{}\nSee '{} --help'.", error.what(), path));
 }
 
-const subcommand& chosen_in(const CLI::App& app, const subcommand& described) {
-  if (described.children.empty()) return described;
+const subcommand* chosen_in(const CLI::App& app, const subcommand& described) {
+  if (described.children.empty()) return &described;
   for (const auto& child : described.children) {
     if (app.got_subcommand(child.name)) return chosen_in(*app.get_subcommand(child.name), child);
   }
@@ -71,6 +71,6 @@ const subcommand* parse(const subcommand& root, int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     reject(error, app, root.name, argv + 1);
   }
-  return &chosen_in(app, root);
+  return chosen_in(app, root);
 }
 }  // namespace photofinish::cli

@@ -36,7 +36,7 @@ def test_the_man_page_renders_with_no_warning_and_has_every_flag_and_example(mon
     for text in texts:
         flags = re.findall(r"^  (-\S.*?)(?:  |$)", text, re.MULTILINE)
         for line in flags + examples_in(text):
-            assert f"\n       {line}" in shown.stdout
+            assert re.search(f"^ +{re.escape(line)}( |$)", shown.stdout, re.MULTILINE), line
 
 
 def test_the_man_page_leaves_roff_nothing_to_obey_or_to_prettify():

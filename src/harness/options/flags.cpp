@@ -46,12 +46,12 @@ std::string examples_for(const std::string& program) {
   // Such as nvbench-ctl.
   if (registered().empty()) {
     return example("The GPUs", "--list") +
-           example("Lock every GPU's clocks, for steadier times", "--lgc base") +
+           example("As root, lock every GPU's clocks, for steadier times", "--lgc base") +
            example("Unlock them", "--lgc reset");
   }
   return example("The GPUs, the benchmarks and their axes", "--list") +
          example("Run everything, and save it for `photofinish compare`", "--json main.json") +
-         example("Only the first benchmark, for about a second a state at most",
+         example("Only the first benchmark, with a second's timeout for each state",
                  "-b 0 --timeout 1");
 }
 
