@@ -1,6 +1,7 @@
 #include "ab/shard_worker.hpp"
-#include "cli/command.hpp"
+#include "cli/suggestions.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/progress.hpp"
 #include "tuner/worker/worker.hpp"
 
@@ -26,11 +27,13 @@ exit_code run(int argc, char** argv) {
     if (words.size() == 4 && words[1] == tuner::worker_flag) {
       return static_cast<exit_code>(tuner::work(words[2], words[3]));
     }
-    return parse_and_run(
-        {ab_command(), compare_command(shell_line(words)), show_command(), merge_command(),
-         comment_command(), bisect_command(), history_command(), tune_command(), review_command(),
-         ci_command(), calibrate_command(), init_command(), doctor_command(), clean_command()},
-        argc, argv);
+    const auto root = program(shell_line(words));
+    if (words.size() > 1 && words[1] == completion_flag) {
+      write_all(STDOUT_FILENO, suggestions(root, {words.begin() + 2, words.end()}), "the shell");
+      return exit_code::fine;
+    }
+    const auto* const chosen = parse(root, argc, argv);
+    return chosen == nullptr ? exit_code::fine : chosen->run();
   } catch (const bad_input& error) {
     return fail(error, exit_code::bad_input);
   } catch (const std::exception& error) {
