@@ -37,16 +37,33 @@ void describe(CLI::App& app, const subcommand& described, const std::string& pat
   }
 }
 
-/// `words` are the arguments that follow the name of `app`, which is called `path` in full.
-[[noreturn]] void reject(const CLI::ParseError& error, const CLI::App& app, const std::string& path,
-                         char** words) {
-  if (const auto chosen = app.get_subcommands(); !chosen.empty()) {
-    reject(error, *chosen.front(), path + " " + chosen.front()->get_name(), words + 1);
-  }
+/// The command that was named last, and its name in full.
+std::pair<const CLI::App*, std::string> innermost(const CLI::App& app) {
+  const auto chosen = app.get_subcommands();
+  if (chosen.empty()) return {&app, app.get_name()};
+  const auto [command, path] = innermost(*chosen.front());
+  return {command, app.get_name() + " " + path};
+}
+
+/// For the first word that meant nothing. Empty if that is neither a command nor a long flag.
+std::string unknown_word(const CLI::App& app) {
+  const auto words = app.remaining();
+  if (words.empty()) return "";
   std::vector<std::string> names;
+  if (words[0].starts_with("--") && words[0] != "--") {
+    for (const auto* option : app.get_options()) names.push_back(option->get_name());
+    std::erase_if(names, [](const auto& name) { return !name.starts_with("--"); });
+    return not_among("flag", split(words[0], '=').front(), names);
+  }
   for (const auto* command : app.get_subcommands({})) names.push_back(command->get_name());
-  if (!names.empty() && *words != nullptr) throw bad_input(not_among("command", *words, names));
-  throw bad_input(formatted("{}\nSee '{} --help'.", error.what(), path));
+  return names.empty() ? "" : not_among("command", words[0], names);
+}
+
+[[noreturn]] void reject(const CLI::ParseError& error, const CLI::App& root) {
+  const auto [command, path] = innermost(root);
+  const auto unknown = unknown_word(*command);
+  throw bad_input(
+      formatted("{}\nSee '{} --help'.", unknown.empty() ? error.what() : unknown, path));
 }
 
 const subcommand* chosen_in(const CLI::App& app, const subcommand& described) {
@@ -66,10 +83,14 @@ const subcommand* parse(const subcommand& root, int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
+    // The list of commands is no help for one that does not exist.
+    const auto* const command = innermost(app).first;
+    if (!command->get_subcommands({}).empty() && command->remaining_size() > 0)
+      reject(request, app);
     app.exit(request);
     return nullptr;
   } catch (const CLI::ParseError& error) {
-    reject(error, app, root.name, argv + 1);
+    reject(error, app);
   }
   return chosen_in(app, root);
 }

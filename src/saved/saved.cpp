@@ -110,7 +110,13 @@ compare::comparison compare_paths(const compare_request& asked) {
 std::variant<result_file, compare::comparison> open(fs::path path, const state_filter& filter,
                                                     formats::samples samples,
                                                     const fs::path& report) {
-  if (std::error_code error; fs::exists(path / "comparison.json", error)) path /= "comparison.json";
+  if (std::error_code error; fs::is_directory(path, error)) {
+    if (!fs::exists(path / "comparison.json", error)) {
+      throw bad_input(path.string() +
+                      " has no comparison.json; name one race's own folder, or a file");
+    }
+    path /= "comparison.json";
+  }
   protect(path, report);
   auto content = formats::read(path, samples);
   if (auto* file = std::get_if<result_file>(&content)) {
@@ -128,9 +134,6 @@ std::variant<result_file, compare::comparison> open(fs::path path, const state_f
 compare::comparison merge_paths(const std::vector<std::string>& paths, const fs::path& report) {
   std::vector<compare::comparison> shards;
   for (const auto& path : paths) {
-    if (fs::is_directory(path) && !fs::exists(fs::path(path) / "comparison.json")) {
-      throw bad_input(path + " has no comparison.json; name each shard's own folder or file");
-    }
     auto content = open(path, {}, formats::samples::leave, report);
     auto* const shard = std::get_if<compare::comparison>(&content);
     if (shard == nullptr) throw bad_input(path + " is one run, not a shard of a race");
