@@ -20,14 +20,9 @@ audit::built_side side_of(side one, const change& raced, const builds& places) {
           .commits = {raced.commits[one], raced.sides[one].sha}};
 }
 
-std::string first_few(text_list texts) {
-  constexpr std::size_t most = 5;
-  if (const auto all = texts.size(); all > most) {
-    texts.resize(most);
-    texts.push_back(formatted("and {} more", all - most));
-  }
+std::string in_brief(text_list texts) {
   for (auto& text : texts) text = shortened(printable(text), 300);
-  return join(texts, "; ");
+  return first_few(texts, 5, "; ");
 }
 
 struct findings {
@@ -63,7 +58,7 @@ void stop_unless_allowed(findings found, const request& asked, const builds& pla
       formatted("the sides are built differently, and the change does not explain it: {}\n"
                 "  Give {} and {} the same settings, as through build.configure, or add "
                 "--allow-build-differences to race them as they are.",
-                first_few(found.unexplained), places.of(side::base).build_folder().string(),
+                in_brief(found.unexplained), places.of(side::base).build_folder().string(),
                 places.of(side::target).build_folder().string()));
 }
 
@@ -100,15 +95,15 @@ void compare_builds(const request& asked, const change& raced, const builds& pla
   if (!found.unexplained.empty()) {
     result.warnings.push_back(
         formatted("The sides are built differently, and the change does not explain it: {}.",
-                  first_few(found.unexplained)));
+                  in_brief(found.unexplained)));
     progress::warn(result.warnings.back());
   }
   if (!found.explained.empty()) {
     result.notes.push_back(
-        formatted("The change alters the build: {}.", first_few(found.explained)));
+        formatted("The change alters the build: {}.", in_brief(found.explained)));
   }
   if (!found.switches.empty()) {
-    result.notes.push_back(formatted("The builds' options differ: {}.", first_few(found.switches)));
+    result.notes.push_back(formatted("The builds' options differ: {}.", in_brief(found.switches)));
   }
 }
 }  // namespace photofinish::ab

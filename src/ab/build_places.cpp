@@ -150,7 +150,7 @@ void build_places::place_base(const fs::path& folder, const repo::repository& us
 void build_places::describe_prebuilt(const fs::path& folder, const repo::repository& user,
                                      const change& raced) {
   const auto opening = formatted("Base is {} as it stands", folder.string());
-  const auto wanted = raced.commits.base.substr(0, 10);
+  const auto wanted = abbreviated(raced.commits.base);
   const auto tree = tree_behind(folder);
   const repo::git there{.directory = tree};
   const auto head = fs::is_directory(tree) ? there.attempt({"rev-parse", "HEAD"}) : std::nullopt;
@@ -163,7 +163,7 @@ void build_places::describe_prebuilt(const fs::path& folder, const repo::reposit
                   opening, wanted));
   } else if (*head != raced.commits.base) {
     warnings.push_back(formatted("{}. Its source, {}, is at {}, but base is {}.", opening,
-                                 tree.string(), head->substr(0, 10), wanted));
+                                 tree.string(), abbreviated(*head), wanted));
   } else if (there.attempt({"status", "--porcelain", "--untracked-files=no"}) != "") {
     warnings.push_back(formatted("{}. Its source, {}, is at {}, but has uncommitted edits.",
                                  opening, tree.string(), wanted));

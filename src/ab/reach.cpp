@@ -1,6 +1,6 @@
 #include "ab/reach.hpp"
 
-#include "audit/command_line.hpp"
+#include "support/text.hpp"
 #include "workspace/build_files.hpp"
 #include "workspace/config.hpp"
 
@@ -23,8 +23,8 @@ file_kind kind_of(const fs::path& file) {
   if (compiled.contains(ending)) return file_kind::compiled;
   if (workspace::is_cmake_script(file)) return file_kind::other;
   if (prose.contains(ending) || file == workspace::config_name ||
-      audit::starts_with_any(file.native(), {".git", ".clang", ".circleci", ".devcontainer",
-                                             ".editorconfig", ".pre-commit", ".vscode"})) {
+      starts_with_any(file.native(), {".git", ".clang", ".circleci", ".devcontainer",
+                                      ".editorconfig", ".pre-commit", ".vscode"})) {
     return file_kind::inert;
   }
   return headers.contains(ending) ? file_kind::header : file_kind::other;

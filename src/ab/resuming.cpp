@@ -2,6 +2,7 @@
 
 #include "repo/repository.hpp"
 #include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace photofinish::ab {
 namespace {
@@ -37,7 +38,7 @@ fs::path latest_unfinished(const std::vector<fs::path>& parents) {
 
 std::string code_of(const compare::side_description& side) {
   const auto& edits = side.uncommitted_hash;
-  return side.sha.substr(0, 10) + (edits.empty() ? "" : " with edits " + edits.substr(0, 10));
+  return abbreviated(side.sha) + (edits.empty() ? "" : " with edits " + abbreviated(edits));
 }
 }  // namespace
 

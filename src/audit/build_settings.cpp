@@ -74,10 +74,8 @@ struct cmake_build {
 
 /// A switch that only adds targets leaves the others as they are.
 bool may_change_code(const std::string& name) {
-  if (name.starts_with("CMAKE_") || name.starts_with("CPACK_")) return false;
-  return std::ranges::none_of(
-      std::array{"TEST", "EXAMPLE", "DOC", "BENCH", "INSTALL", "WARN", "WERROR"},
-      [&](const char* word) { return name.find(word) != std::string::npos; });
+  return !starts_with_any(name, {"CMAKE_", "CPACK_"}) &&
+         !contains_any(name, {"TEST", "EXAMPLE", "DOC", "BENCH", "INSTALL", "WARN", "WERROR"});
 }
 
 word_set compilers_in(const elf_image& image) {

@@ -73,7 +73,7 @@ bool is_version_stamp(const std::string& flag, const text_list& commits) {
   if (!flag.starts_with("-D") || equals == std::string::npos) return false;
   const auto value = flag.substr(equals + 1);
   const auto name = split(lower_case(flag.substr(2, equals - 2)), '_');
-  const auto is_named = [&](std::initializer_list<string_view> words) {
+  const auto is_named = [&](word_list words) {
     return std::ranges::find_first_of(name, words) != name.end();
   };
   const auto is_quoted = [&](const std::string& commit) {
@@ -106,17 +106,6 @@ text_list shell_words(string_view line) {
     }
   }
   return words;
-}
-
-bool starts_with_any(string_view word, std::initializer_list<string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](string_view one) { return word.starts_with(one); });
-}
-
-void replace_all(std::string& text, const std::string& old, string_view fresh) {
-  if (old.empty()) return;
-  for (auto at = text.find(old); at != std::string::npos; at = text.find(old, at + fresh.size())) {
-    text.replace(at, old.size(), fresh);
-  }
 }
 
 std::string built_side::neutral(std::string text) const {

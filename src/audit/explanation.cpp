@@ -31,18 +31,14 @@ bool only_reads(const std::string& command) {
   return name == "message" || name == "if" || name == "elseif";
 }
 
-bool is_part_of_a_name(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
-
 /// As a whole name, which may follow -D.
 bool has_word(string_view text, string_view word) {
   if (word.empty()) return false;
   for (auto at = text.find(word); at != string_view::npos; at = text.find(word, at + 1)) {
     const auto end = at + word.size();
     const bool starts =
-        at == 0 || !is_part_of_a_name(text[at - 1]) || text.substr(0, at).ends_with("-D");
-    if (starts && (end == text.size() || !is_part_of_a_name(text[end]))) return true;
+        at == 0 || !is_name_character(text[at - 1]) || text.substr(0, at).ends_with("-D");
+    if (starts && (end == text.size() || !is_name_character(text[end]))) return true;
   }
   return false;
 }
@@ -76,9 +72,8 @@ constexpr std::array aliases{alias{"-std=", "_STANDARD"},
 /// Those that no dependency brings along, and that decide a program's speed.
 bool is_weighty(const std::string& flag) {
   return flag == "-G" || flag == "-DNDEBUG" || flag == "--coverage" ||
-         std::ranges::any_of(std::array{"-O", "-march", "-mcpu", "-fsanitize", "-flto", "-arch",
-                                        "-gencode", "--generate-code"},
-                             [&](const char* start) { return flag.starts_with(start); });
+         starts_with_any(flag, {"-O", "-march", "-mcpu", "-fsanitize", "-flto", "-arch", "-gencode",
+                                "--generate-code"});
 }
 }  // namespace
 
@@ -120,7 +115,7 @@ bool build_edits::mention(string_view word) const {
   return has_word(m_added, word) || has_word(m_removed, word);
 }
 
-bool build_edits::mention_any(std::initializer_list<string_view> words) const {
+bool build_edits::mention_any(word_list words) const {
   return std::ranges::any_of(words, [&](string_view word) { return mention(word); });
 }
 

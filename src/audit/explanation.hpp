@@ -1,6 +1,7 @@
 #pragma once
 
 #include "audit/build_settings.hpp"
+#include "support/text.hpp"
 
 #include <string>
 #include <vector>
@@ -22,7 +23,7 @@ class build_edits {
 
  private:
   bool mention(std::string_view word) const;
-  bool mention_any(std::initializer_list<std::string_view> words) const;
+  bool mention_any(word_list words) const;
   bool bring_about(const difference& one) const;
   bool set_flag(const std::string& flag) const;
 

@@ -12,8 +12,6 @@ struct commit {
 /// Oldest first. Each commit is a parent of the next.
 using line = std::vector<commit>;
 
-inline std::string abbreviated(const std::string& sha) { return sha.substr(0, 10); }
-
 /// From `good` to `bad`, by first parents wherever they lead to `good`.
 /// @throws bad_input unless `good` is an ancestor of `bad`.
 line line_between(const repo::repository& user, const std::string& good, const std::string& bad);

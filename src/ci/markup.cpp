@@ -7,11 +7,8 @@
 
 namespace photofinish::ci {
 std::string code_cell(const std::string& text) {
-  std::string cell;
-  for (const char c : markdown_code(text)) {
-    if (c == '|') cell += '\\';
-    cell += c;
-  }
+  auto cell = markdown_code(text);
+  replace_all(cell, "|", "\\|");
   return cell;
 }
 

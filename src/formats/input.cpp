@@ -77,7 +77,7 @@ std::string_view input::text() const {
   if (text.starts_with("\x1F\x8B") || text.starts_with("PK\x03\x04")) {
     throw bad_input("the file is an archive or a workbook; unpack it, or save it as CSV");
   }
-  while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
     throw bad_input("the file is empty");
   }

@@ -1,6 +1,7 @@
 #include "formats/nvbench_summaries.hpp"
 
 #include "formats/metrics.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 
@@ -29,10 +30,6 @@ constexpr auto known_summaries = std::to_array<known_summary>({
     {"bw/global/bytes_per_second", "Average Global Memory Throughput", role::byte_rate},
     {"bw/global/utilization", "Percent Peak Global Memory Throughput", role::utilization},
 });
-
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
-}
 
 bool is_peak_memory(std::string_view tag, std::string_view name) {
   return tag == "photofinish/peak_memory" || tag == "peak_memory_usage" ||

@@ -127,25 +127,6 @@ std::optional<std::uint64_t> own_comment(const pull_request& on, const std::stri
   return own == latest_by_author.end() ? std::nullopt : std::optional(own->second);
 }
 
-/// A file that lasts as long as this object.
-class temporary_file {
- public:
-  explicit temporary_file(const std::string& content)
-      : m_path(fs::temp_directory_path() / "photofinish-XXXXXX") {
-    const descriptor file(::mkstemp(m_path.data()));
-    if (file.get() < 0) throw_errno("cannot create " + m_path);
-    write_all(file.get(), content, m_path);
-  }
-  temporary_file(const temporary_file&) = delete;
-  temporary_file& operator=(const temporary_file&) = delete;
-  ~temporary_file() { ::unlink(m_path.c_str()); }
-
-  const std::string& path() const { return m_path; }
-
- private:
-  std::string m_path;
-};
-
 [[noreturn]] void reject_reply(const json::exception& error) {
   throw cannot_finish(formatted("gh's reply is not what GitHub documents: {}", error.what()));
 }
@@ -186,9 +167,10 @@ std::string keep_one_comment(const pull_request& on, const std::string& marker,
     const auto earlier = own_comment(on, marker);
     const auto path = earlier ? formatted("repos/{}/issues/comments/{}", on.project, *earlier)
                               : formatted("repos/{}/issues/{}/comments", on.project, on.number);
-    const temporary_file request(json_text({{"body", body}}));
-    return json::parse(
-               api(on, {path, "--method", earlier ? "PATCH" : "POST", "--input", request.path()}))
+    const temporary_folder scratch;
+    const auto request = scratch.path() / "comment.json";
+    write_file(request, json_text({{"body", body}}));
+    return json::parse(api(on, {path, "--method", earlier ? "PATCH" : "POST", "--input", request}))
         .value("html_url", on.url);
   } catch (const json::exception& error) {
     reject_reply(error);

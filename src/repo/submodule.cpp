@@ -94,7 +94,7 @@ struct placer {
     if (!cause) return true;
     problems.push_back(formatted(
         "submodule {} is left empty, since its commit {} is not here and cannot be fetched ({})",
-        name, commit.substr(0, 10), *cause));
+        name, abbreviated(commit), *cause));
     return false;
   }
 

@@ -59,7 +59,7 @@ std::string tally_phrase(const compare::comparison& result) {
 
 std::string side_phrase(const compare::side_description& side) {
   if (side.sha.empty()) return side.label;
-  const auto commit = side.sha.substr(0, 10) + (side.uncommitted_hash.empty() ? "" : " + edits");
+  const auto commit = abbreviated(side.sha) + (side.uncommitted_hash.empty() ? "" : " + edits");
   return side.sha.starts_with(side.label) ? commit : formatted("{} ({})", side.label, commit);
 }
 

@@ -1,5 +1,6 @@
 #include "report/report.hpp"
 #include "results/gpu_work_json.hpp"
+#include "support/enumerators.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
@@ -56,9 +57,8 @@ template <typename Enum>
 Enum named(const json& object, const char* key, Enum last, std::optional<Enum> fallback = {}) {
   const auto& found = member(object, key);
   if (found.is_null() && fallback) return *fallback;
-  for (int value = 0; value <= static_cast<int>(last); ++value) {
-    if (found == name(static_cast<Enum>(value))) return static_cast<Enum>(value);
-  }
+  const auto* word = found.get_ptr<const std::string*>();
+  if (const auto known = word ? enumerator_named(*word, last) : std::nullopt) return *known;
   throw bad_input(formatted("'{}' cannot be {}", key, json_text(found).substr(0, 80)));
 }
 

@@ -16,25 +16,6 @@
 
 namespace photofinish::review {
 namespace {
-/// For the snapshot of uncommitted work, which must not be written to the user's repository.
-class scratch_folder {
- public:
-  scratch_folder() : m_path(fs::temp_directory_path() / "photofinish-XXXXXX") {
-    if (::mkdtemp(m_path.data()) == nullptr) throw_errno("cannot create " + m_path);
-  }
-  scratch_folder(const scratch_folder&) = delete;
-  scratch_folder& operator=(const scratch_folder&) = delete;
-  ~scratch_folder() {
-    std::error_code left_behind;
-    fs::remove_all(m_path, left_behind);
-  }
-
-  fs::path path() const { return fs::absolute(m_path); }
-
- private:
-  std::string m_path;
-};
-
 workspace::config config_of_checkout(const repo::repository& user) {
   const auto file = user.root() / workspace::config_name;
   return fs::exists(file) ? workspace::parse_whole_config(read_file(file, 1 << 20)).racing
@@ -101,7 +82,8 @@ report run(const request& asked) {
   gather_intent(asked, user, made);
   const auto& range = made.range;
 
-  const scratch_folder scratch;
+  // The snapshot of uncommitted work must not be written to the user's repository.
+  const temporary_folder scratch;
   const repo::checkout store(user, scratch.path() / "review/source");
   auto tip = range.head;
   if (range.is_of_checkout) {

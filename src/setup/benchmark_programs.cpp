@@ -15,11 +15,6 @@ constexpr std::size_t fewest_for_a_glob = 3;
 constexpr std::size_t most_source_bytes = 4 << 20;
 constexpr const char* separators = "_.-";
 
-bool has_any(const std::string& text, std::initializer_list<const char*> parts) {
-  return std::ranges::any_of(
-      parts, [&](const char* part) { return text.find(part) != std::string::npos; });
-}
-
 bool is_inside(const fs::path& folder, const fs::path& path) {
   return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
@@ -41,15 +36,16 @@ bool links_a_framework(const cmake_target& program) {
 
 bool is_named_as_benchmark(const cmake_target& program) {
   const auto name = "_" + lower_case(program.name) + "_";
-  return has_any(name, {"bench", "_perf_", "_bm_"}) && !has_any(name, {"workbench", "testbench"});
+  return contains_any(name, {"bench", "_perf_", "_bm_"}) &&
+         !contains_any(name, {"workbench", "testbench"});
 }
 
 /// Some projects link their tests to the framework too.
 bool defines_benchmarks(const cmake_target& program) {
   return std::ranges::any_of(program.sources, [](const fs::path& source) {
     return fs::is_regular_file(source) && fs::file_size(source) <= most_source_bytes &&
-           has_any(read_file(source, most_source_bytes),
-                   {"BENCHMARK", "NVBENCH_", "RegisterBenchmark"});
+           contains_any(read_file(source, most_source_bytes),
+                        {"BENCHMARK", "NVBENCH_", "RegisterBenchmark"});
   });
 }
 
@@ -155,7 +151,7 @@ bool uses_cuda(const cmake_model& model) {
            std::ranges::any_of(target->link_libraries, [](const auto& item) {
              const auto name = library_name(item);
              return name.starts_with("cuda") || name == "nvbench" || name == "OpenCL" ||
-                    has_any(item, {"/cuda/", "/cuda-"});
+                    contains_any(item, {"/cuda/", "/cuda-"});
            });
   });
 }

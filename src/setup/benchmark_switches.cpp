@@ -79,9 +79,7 @@ std::vector<std::vector<std::string>> calls_in(std::string_view script, const wo
 }
 
 bool is_option_name(const std::string& word) {
-  return std::ranges::all_of(word,
-                             [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }) &&
-         word != lower_case(word);
+  return std::ranges::all_of(word, is_name_character) && word != lower_case(word);
 }
 }  // namespace
 

@@ -17,7 +17,7 @@ using workspace::config;
 finding check_base(const repo::repository& user, const config& settings) {
   try {
     const auto point = settings.fork_point_of(user, user.working_tree_parents());
-    return {"base", ok, formatted("{} at {}.", point.branch, point.commit.substr(0, 10))};
+    return {"base", ok, formatted("{} at {}.", point.branch, abbreviated(point.commit))};
   } catch (const bad_input& error) {
     return {"base", problem, error.what(),
             "Fetch the branch that your work is meant for, and name it as 'base'."};

@@ -9,15 +9,7 @@
 
 namespace photofinish::setup {
 trial_build::trial_build(fs::path repository_root) : m_root(std::move(repository_root)) {
-  std::string name = fs::canonical(fs::temp_directory_path()) / "photofinish-XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr) throw_errno("cannot create " + name);
-  m_scratch = name;
   workspace::cmake_model::ask_for(folder());
-}
-
-trial_build::~trial_build() {
-  std::error_code ignored;
-  fs::remove_all(m_scratch, ignored);
 }
 
 bool trial_build::run_script(const std::string& script) const {

@@ -9,11 +9,8 @@ namespace photofinish::setup {
 class trial_build {
  public:
   explicit trial_build(fs::path repository_root);
-  trial_build(const trial_build&) = delete;
-  trial_build& operator=(const trial_build&) = delete;
-  ~trial_build();
 
-  fs::path folder() const { return m_scratch / "build"; }
+  fs::path folder() const { return m_scratch.path() / "build"; }
 
   /// Runs a command as a race would, with the working tree as {source}. False if it fails.
   bool run_script(const std::string& script) const;
@@ -28,9 +25,9 @@ class trial_build {
   workspace::cmake_cache cache() const { return workspace::cmake_cache::of(folder()); }
 
  private:
-  fs::path log() const { return m_scratch / "log"; }
+  fs::path log() const { return m_scratch.path() / "log"; }
 
   fs::path m_root;
-  fs::path m_scratch;
+  temporary_folder m_scratch;
 };
 }  // namespace photofinish::setup

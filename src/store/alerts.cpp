@@ -6,8 +6,6 @@
 #include "support/process.hpp"
 #include "support/text.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -61,9 +59,7 @@ std::string alert_view(const trends& news) {
 }
 
 void post(const std::string& message, const std::string& shell_command) {
-  const descriptor input(::memfd_create("alert", MFD_CLOEXEC));
-  write_all(input.get(), message, "the alert");
-  ::lseek(input.get(), 0, SEEK_SET);
+  const auto input = file_in_memory(message);
   const auto script = formatted("exec <&{}\n{}", keeper::inherited_descriptor, shell_command);
   const auto status =
       child_process({.arguments = shell_arguments(script)},

@@ -1,6 +1,7 @@
 #include "store/history_file.hpp"
 
 #include "store/schema.hpp"
+#include "support/enumerators.hpp"
 
 namespace photofinish::store {
 namespace {
@@ -45,13 +46,6 @@ result_record result_of(const compare::state_comparison& state) {
           .threshold = state.threshold,
           .broke = state.is_broken() && state.is_regression(),
           .accepted = state.accepted.has_value()};
-}
-
-status status_named(const std::string& text) {
-  for (int value = 0; value <= static_cast<int>(status::wrong_output); ++value) {
-    if (text == name(static_cast<status>(value))) return static_cast<status>(value);
-  }
-  return status::unresolved;
 }
 }  // namespace
 
@@ -198,13 +192,14 @@ std::vector<result_record> history_file::results_of(row_id state) {
   std::vector<result_record> found;
   auto row = m_database.prepare("SELECT * FROM results WHERE state = ?");
   for (row.with(state); row.next();) {
-    found.push_back({.race = row.integer(1),
-                     .status = status_named(row.text(2)),
-                     .time = {.base = row.real(3), .target = row.real(4)},
-                     .change = {.delta = row.real(5), .low = row.real(6), .high = row.real(7)},
-                     .threshold = row.real(8),
-                     .broke = row.integer(9) != 0,
-                     .accepted = row.integer(10) != 0});
+    found.push_back(
+        {.race = row.integer(1),
+         .status = enumerator_named(row.text(2), status::wrong_output).value_or(status::unresolved),
+         .time = {.base = row.real(3), .target = row.real(4)},
+         .change = {.delta = row.real(5), .low = row.real(6), .high = row.real(7)},
+         .threshold = row.real(8),
+         .broke = row.integer(9) != 0,
+         .accepted = row.integer(10) != 0});
   }
   return found;
 }

@@ -16,7 +16,7 @@ std::string platform_phrase(const platform& on) {
 
 std::string revision_phrase(const revision& raced) {
   if (raced.side.sha.empty()) return shortened(raced.side.label, 24);
-  const auto sha = raced.side.sha.substr(0, 10);
+  const auto sha = abbreviated(raced.side.sha);
   if (raced.pull_request != 0) return formatted("{} (PR {})", sha, raced.pull_request);
   return raced.is_commit() ? sha : sha + " + edits";
 }

@@ -28,18 +28,6 @@ results::side_round side_failure::as_result() const {
           .longest_step = timeout};
 }
 
-scratch_folder::scratch_folder(const suite_spec& spec) {
-  const auto parent = spec.logs.target.parent_path().parent_path();
-  auto pattern = (parent / "scratch-XXXXXX").string();
-  if (::mkdtemp(pattern.data()) == nullptr) throw_errno("cannot write in " + parent.string());
-  m_path = pattern;
-}
-
-scratch_folder::~scratch_folder() {
-  std::error_code ignored;
-  fs::remove_all(m_path, ignored);
-}
-
 command command_for(const suite_spec& spec, side one, const conditions& under) {
   const auto own = footprint(spec.programs[one]);
   const auto larger = std::max(own, footprint(spec.programs[other(one)]));
@@ -88,10 +76,8 @@ void note_bad_exit(const suite_spec& spec, side one, const std::optional<exit_st
 }
 
 bool ran_out_of_memory(const results::state_ending& ending) {
-  const auto reason = lower_case(ending.reason);
   return ending.status == results::state_status::failed &&
-         std::ranges::any_of(std::array{"out of memory", "out_of_memory", "bad_alloc"},
-                             [&](const char* words) { return reason.find(words) != reason.npos; });
+         contains_any(lower_case(ending.reason), {"out of memory", "out_of_memory", "bad_alloc"});
 }
 
 std::size_t size_of(const descriptor& log) {

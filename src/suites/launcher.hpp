@@ -18,19 +18,10 @@ using failures = per_side<std::optional<side_failure>>;
 /// A program that takes longer than this to exit, after its results, has hung.
 inline constexpr double longest_exit_seconds = 5;
 
-/// A new folder beside a suite's logs, for as long as this object lives.
-class scratch_folder {
- public:
-  explicit scratch_folder(const suite_spec& spec);
-  scratch_folder(const scratch_folder&) = delete;
-  scratch_folder& operator=(const scratch_folder&) = delete;
-  ~scratch_folder();
-
-  const fs::path& path() const { return m_path; }
-
- private:
-  fs::path m_path;
-};
+/// Beside the suite's logs.
+inline temporary_folder scratch_folder_for(const suite_spec& spec) {
+  return temporary_folder(spec.logs.target.parent_path().parent_path());
+}
 
 /// One side's command for a round. The sides' arguments and environments are padded to one size,
 /// since their size shifts the stack, and no number of repeats would remove that bias.

@@ -6,7 +6,10 @@
 
 namespace photofinish::suites {
 library_trace::library_trace(const suite_spec& spec, side one, command& about_to_run)
-    : m_spec(&spec), m_side(one), m_directory(about_to_run.directory), m_records(spec) {
+    : m_spec(&spec),
+      m_side(one),
+      m_directory(about_to_run.directory),
+      m_records(scratch_folder_for(spec)) {
   if (!spec.vet_libraries) return;
   about_to_run.environment["LD_DEBUG"] = "libs";
   about_to_run.environment["LD_DEBUG_OUTPUT"] = m_records.path() / "process";

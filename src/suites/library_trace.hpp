@@ -16,6 +16,6 @@ class library_trace {
   const suite_spec* m_spec;
   side m_side;
   fs::path m_directory;
-  scratch_folder m_records;
+  temporary_folder m_records;
 };
 }  // namespace photofinish::suites

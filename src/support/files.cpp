@@ -4,6 +4,7 @@
 #include "support/text.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
@@ -66,7 +67,31 @@ void write_file(const fs::path& path, std::string_view content) {
   }
 }
 
+void check_writable(const fs::path& path) {
+  const auto unwritable = [&](int error) {
+    return bad_input(formatted("cannot write {}: {}", path.string(), std::strerror(error)));
+  };
+  std::error_code absent;
+  if (!path.has_filename() || fs::is_directory(path, absent)) throw unwritable(EISDIR);
+  if (::access(path.c_str(), W_OK) == 0) return;
+
+  auto folder = fs::absolute(path).parent_path();
+  while (!fs::exists(folder, absent)) folder = folder.parent_path();
+  // Only trying shows it, since permissions let root write anywhere.
+  std::string trial = folder / "photofinish-XXXXXX";
+  if (::mkdtemp(trial.data()) == nullptr) throw unwritable(errno);
+  ::rmdir(trial.c_str());
+}
+
 descriptor open_for_appending(const fs::path& path) { return create(path, O_APPEND); }
+
+descriptor file_in_memory(std::string_view content) {
+  descriptor file(::memfd_create("photofinish", MFD_CLOEXEC));
+  if (file.get() < 0) throw_errno("cannot create a file in memory");
+  write_all(file.get(), content, "a file in memory");
+  ::lseek(file.get(), 0, SEEK_SET);
+  return file;
+}
 
 std::string log_tail(const fs::path& path, std::size_t lines) {
   const descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -87,5 +112,16 @@ std::string file_name_for(std::string_view text) {
   std::ranges::replace_if(
       name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-' && c != '_'; }, '_');
   return name;
+}
+
+temporary_folder::temporary_folder(const fs::path& parent) {
+  std::string name = parent / "photofinish-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) throw_errno("cannot write in " + parent.string());
+  m_path = name;
+}
+
+temporary_folder::~temporary_folder() {
+  std::error_code left_behind;
+  fs::remove_all(m_path, left_behind);
 }
 }  // namespace photofinish

@@ -17,4 +17,6 @@ template <typename T>
 json or_null(const std::optional<T>& value) {
   return value ? json(*value) : json();
 }
+
+inline json text_or_null(const std::string& text) { return text.empty() ? json() : json(text); }
 }  // namespace photofinish

@@ -1,9 +1,9 @@
 #include "support/process.hpp"
 
+#include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/keeper.hpp"
 
-#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -31,12 +31,6 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
   for (auto& text : strings) pointers.push_back(text.data());
   pointers.push_back(nullptr);
   return pointers;
-}
-
-descriptor memory_file() {
-  descriptor file(::memfd_create("output", MFD_CLOEXEC));
-  if (file.get() < 0) throw_errno("cannot create a file in memory");
-  return file;
 }
 
 std::string content_of(const descriptor& file) {
@@ -105,8 +99,8 @@ std::optional<exit_status> child_process::wait_until(double deadline) {
 exit_status child_process::wait() { return wait_until(never).value_or(exit_status{}); }
 
 captured run_and_capture(const command& program) {
-  const descriptor output = memory_file();
-  const descriptor errors = memory_file();
+  const descriptor output = file_in_memory();
+  const descriptor errors = file_in_memory();
   const auto status =
       child_process(program, {.output = output.get(), .errors = errors.get()}).wait();
   return {.status = status, .output = content_of(output), .errors = content_of(errors)};

@@ -12,9 +12,8 @@ std::string csv_cell(std::string text) {
       text.find_first_of("=+-@\t\r") == 0 && !parse_number(text) && text != "-inf";
   if (is_formula) text.insert(0, 1, '\'');
   if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
+  replace_all(text, "\"", "\"\"");
+  return '"' + text + '"';
 }
 
 std::string csv_line(std::vector<std::string> cells) {

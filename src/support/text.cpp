@@ -58,6 +58,32 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blank) - first + 1);
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  return text;
+}
+
+bool contains_any(std::string_view text, word_list parts) {
+  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != text.npos; });
+}
+
+bool starts_with_any(std::string_view text, word_list starts) {
+  return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
+}
+
+bool ends_with_any(std::string_view text, word_list endings) {
+  return std::ranges::any_of(endings, [&](auto ending) { return text.ends_with(ending); });
+}
+
+bool is_name_character(char c) { return is_alphanumeric(c) || c == '_'; }
+
+void replace_all(std::string& text, const std::string& old, std::string_view fresh) {
+  if (old.empty()) return;
+  for (auto at = text.find(old); at != std::string::npos; at = text.find(old, at + fresh.size())) {
+    text.replace(at, old.size(), fresh);
+  }
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
@@ -81,6 +107,15 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
     joined += part;
   }
   return joined;
+}
+
+std::string first_few(std::vector<std::string> parts, std::size_t most,
+                      std::string_view separator) {
+  if (const auto all = parts.size(); all > most) {
+    parts.resize(most);
+    parts.push_back("and " + std::to_string(all - most) + " more");
+  }
+  return join(parts, separator);
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -147,9 +182,9 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
 std::string shell_word(std::string_view text) {
   const auto plain = [](char c) { return is_alphanumeric(c) || is_one_of(c, "_-./:=,+@%"); };
   if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return word + "'";
+  std::string word(text);
+  replace_all(word, "'", R"('\'')");
+  return "'" + word + "'";
 }
 
 std::string shell_line(const std::vector<std::string>& words) {

@@ -1,12 +1,24 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace photofinish {
 std::string_view trimmed(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
+
+using word_list = std::initializer_list<std::string_view>;
+bool contains_any(std::string_view text, word_list parts);
+bool starts_with_any(std::string_view text, word_list starts);
+bool ends_with_any(std::string_view text, word_list endings);
+
+/// An ASCII letter, a digit or an underscore.
+bool is_name_character(char c);
+
+void replace_all(std::string& text, const std::string& old, std::string_view fresh);
 
 /// Of ASCII letters only.
 std::string lower_case(std::string_view text);
@@ -14,6 +26,12 @@ std::string lower_case(std::string_view text);
 /// Empty text has no parts, and a final separator adds none.
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// "a; b; and 3 more".
+std::string first_few(std::vector<std::string> parts, std::size_t most, std::string_view separator);
+
+/// One of git's hashes, as people read it.
+inline std::string abbreviated(const std::string& hash) { return hash.substr(0, 10); }
 
 /// "1 state", "2 states".
 std::string counted(std::size_t count, std::string_view noun);

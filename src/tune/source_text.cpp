@@ -12,10 +12,6 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 }  // namespace
 
-bool is_name_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
-
 bool is_identifier(std::string_view text) {
   return !text.empty() && (text[0] < '0' || text[0] > '9') &&
          std::ranges::all_of(text, is_name_character);
@@ -23,9 +19,7 @@ bool is_identifier(std::string_view text) {
 
 std::string with_plain_spaces(std::string_view source) {
   std::string text(source);
-  for (auto at = text.find("\u00A0"); at != std::string::npos; at = text.find("\u00A0", at)) {
-    text.replace(at, 2, "  ");
-  }
+  replace_all(text, "\u00A0", "  ");
   return text;
 }
 
@@ -33,7 +27,7 @@ std::vector<std::string_view> lines_of(std::string_view text, const std::string&
   if (text.find('\0') != npos) {
     throw bad_input(file_name + " is UTF-16 or not text; save it as UTF-8");
   }
-  while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   std::vector<std::string_view> lines;
   while (!text.empty()) {
     text.remove_prefix(lines.emplace_back(text.substr(0, text.find_first_of("\r\n"))).size());

@@ -8,7 +8,6 @@
 
 /// What benchmarks' sources, tuning headers and templates are all read with.
 namespace photofinish::tune {
-bool is_name_character(char c);
 bool is_identifier(std::string_view text);
 
 /// Lines pasted from a web page have no-break spaces, which a compiler accepts in a comment.

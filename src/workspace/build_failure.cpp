@@ -7,15 +7,11 @@
 
 namespace photofinish::workspace {
 namespace {
-bool has(std::string_view line, std::string_view words) {
-  return line.find(words) != std::string_view::npos;
-}
-
 /// Make goes on with ", needed by" if what it lacks is a source, which is a real failure.
 bool calls_unknown(std::string_view line, const std::string& target) {
-  return has(line, "ninja: error: unknown target '" + target + "'") ||
-         has(line, "No rule to make target '" + target + "'.") ||
-         has(line, "No rule to make target `" + target + "'.");
+  return contains_any(line, {"ninja: error: unknown target '" + target + "'",
+                             "No rule to make target '" + target + "'.",
+                             "No rule to make target `" + target + "'."});
 }
 }  // namespace
 
@@ -25,7 +21,8 @@ build_failure build_failure::in(const fs::path& log, std::uintmax_t start,
   const auto text = whole.bytes();
   build_failure failure;
   for (const auto& line : split(text.substr(std::min<std::size_t>(start, text.size())), '\n')) {
-    if (!line.starts_with("ninja: ") && !(has(line, "make") && has(line, ": *** "))) continue;
+    const bool is_makes = contains_any(line, {"make"}) && contains_any(line, {": *** "});
+    if (!line.starts_with("ninja: ") && !is_makes) continue;
     failure.is_of_a_known_tool = true;
     for (const auto& target : targets) {
       if (calls_unknown(line, target)) failure.unknown_targets.push_back(target);

@@ -144,7 +144,7 @@ strings paths_listed_in(const std::string& file) {
       (text.size() > 4 && text[1] == 0 && text[3] == 0 && text.find("\n\0", 0, 2) < text.size())) {
     throw bad_input(file + " is UTF-16; save it as UTF-8");
   }
-  while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   const bool has_nuls = text.find('\0') != std::string_view::npos;
   const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
   strings paths;

@@ -184,25 +184,4 @@ std::vector<std::string> lexed_file::includes() const {
 lexed_file lex(std::string_view text, const std::string& path, language written_in) {
   return lexer(text, path, written_in).run();
 }
-
-bool contains_any(std::string_view text, word_list parts) {
-  for (const auto part : parts) {
-    if (text.find(part) != std::string_view::npos) return true;
-  }
-  return false;
-}
-
-bool starts_with_any(std::string_view text, word_list starts) {
-  for (const auto start : starts) {
-    if (text.starts_with(start)) return true;
-  }
-  return false;
-}
-
-bool ends_with_any(std::string_view text, word_list endings) {
-  for (const auto ending : endings) {
-    if (text.ends_with(ending)) return true;
-  }
-  return false;
-}
 }  // namespace photofinish::review

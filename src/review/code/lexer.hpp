@@ -1,15 +1,14 @@
 #pragma once
 
+#include "support/text.hpp"
+
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace photofinish::review {
-using word_list = std::initializer_list<std::string_view>;
-
 enum class token_kind : std::uint8_t { none, name, number, string, sign };
 
 /// It points into its source, which must outlive it.
@@ -52,8 +51,4 @@ enum class language : std::uint8_t { cpp, python };
 
 /// Takes any bytes. `>` is always a token of its own, since two of them may close templates.
 lexed_file lex(std::string_view text, const std::string& path, language written_in);
-
-bool contains_any(std::string_view text, word_list parts);
-bool starts_with_any(std::string_view text, word_list starts);
-bool ends_with_any(std::string_view text, word_list endings);
 }  // namespace photofinish::review

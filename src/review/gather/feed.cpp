@@ -2,16 +2,11 @@
 
 #include "support/files.hpp"
 
-#include <sys/mman.h>
-
 namespace photofinish::review {
 fed_program feed(command program, const std::string& input, double seconds,
                  std::size_t most_bytes) {
-  const descriptor given(::memfd_create("input", MFD_CLOEXEC));
-  const descriptor taken(::memfd_create("output", MFD_CLOEXEC));
-  if (given.get() < 0 || taken.get() < 0) throw_errno("cannot create a file in memory");
-  write_all(given.get(), input, "a program's input");
-  ::lseek(given.get(), 0, SEEK_SET);
+  const auto given = file_in_memory(input);
+  const auto taken = file_in_memory();
   program.arguments.insert(program.arguments.begin(),
                            {"/bin/sh", "-c", R"(exec "$@" <&3 3<&-)", "sh"});
 

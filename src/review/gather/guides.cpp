@@ -1,12 +1,14 @@
 #include "review/gather/guides.hpp"
 
+#include "support/text.hpp"
+
 namespace photofinish::review {
 std::vector<guide> guides_for(const change& reviewed) {
   std::vector<guide> found;
   const auto add = [&](const std::string& path) {
     auto text = reviewed.base.linked_text_of(path);
     if (!text) text = reviewed.head.linked_text_of(path);
-    if (text) found.push_back({path, text->substr(text->starts_with("\xEF\xBB\xBF") ? 3 : 0)});
+    if (text) found.push_back({path, std::string(without_byte_order_mark(*text))});
   };
   for (const char* path :
        {"AGENTS.md", "CONTRIBUTING.md", ".github/CONTRIBUTING.md", "docs/CONTRIBUTING.md"}) {

@@ -108,7 +108,7 @@ std::vector<std::pair<std::string, std::string>> texts_that_name_issues(const re
     texts.emplace_back(join(known.pull_request->closes, " "), "the pull request");
   texts.emplace_back(known.range.branch, "the branch");
   for (const auto& one : known.commits) {
-    texts.emplace_back(one.subject + "\n" + one.body, one.sha.substr(0, 10));
+    texts.emplace_back(one.subject + "\n" + one.body, abbreviated(one.sha));
   }
   return texts;
 }

@@ -178,7 +178,7 @@ void range_finder::find(const std::optional<repo::pull_request>& pull) {
     m_report->unknown.push_back(formatted(
         "The checkout is not at the head of pull request {0}, {1}, so its threads and checks are "
         "of other code. --pr {0} reviews that head.",
-        pull->number, pull->head.substr(0, 10)));
+        pull->number, abbreviated(pull->head)));
   }
 }
 }  // namespace photofinish::review

@@ -39,13 +39,10 @@ bool is_plain_in_property(unsigned char c) {
 }
 
 /// In a SARIF message, square brackets make a link.
-std::string sarif_text(const std::string& text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '[' || c == ']') escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
+std::string sarif_text(std::string text) {
+  replace_all(text, "[", "\\[");
+  replace_all(text, "]", "\\]");
+  return text;
 }
 
 json sarif_rule(const check& rule) {

@@ -127,7 +127,7 @@ void describe(const report& made, json& into) {
   into["suites"] = each_of(made.suites, [](const suite_to_race& one) {
     return json{{"name", one.name}, {"reason", one.reason}, {"configured", one.is_configured}};
   });
-  into["race"] = made.race.empty() ? json() : json(made.race);
+  into["race"] = text_or_null(made.race);
   into["unknown"] = made.unknown;
   into["unread_code"] = made.unread_code;
   into["reviewer"] = {{"summary", made.reviewer_summary},

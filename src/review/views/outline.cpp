@@ -9,15 +9,8 @@
 
 namespace photofinish::review {
 namespace {
-std::string short_sha(const std::string& sha) { return sha.substr(0, 10); }
 
 std::string where(const place& at) { return at.text() + (at.is_in_base ? " (in base)" : ""); }
-
-std::string first_few(const strings& all, std::size_t most, const char* separator) {
-  if (all.size() <= most) return join(all, separator);
-  return formatted("{}{}and {} more", join(strings(all.begin(), all.begin() + most), separator),
-                   separator, all.size() - most);
-}
 
 class outline {
   using enum block::sort;
@@ -90,9 +83,10 @@ class outline {
     } else if (!subjects.empty()) {
       add_item("Change", "", first_few(subjects, 3, "; "));
     }
-    add_item("Size", "",
-             formatted("{} since {} ({}){}", statistics_of(m.files), m.range.base,
-                       short_sha(m.range.merge_base), m.uncommitted.empty() ? "" : ", with edits"));
+    add_item(
+        "Size", "",
+        formatted("{} since {} ({}){}", statistics_of(m.files), m.range.base,
+                  abbreviated(m.range.merge_base), m.uncommitted.empty() ? "" : ", with edits"));
     if (!m.files.empty()) add_item("Start at", m.files[0].path);
     if (!m.race.empty()) add_item("Race", "", m.race);
   }
@@ -111,7 +105,7 @@ class outline {
     add_item("Branch", range.branch, range.branch.empty() ? "none" : "");
     add(heading, "Commits");
     if (m.commits.empty()) add(sentence, "None.");
-    for (const auto& one : m.commits) add_item("", short_sha(one.sha), one.subject);
+    for (const auto& one : m.commits) add_item("", abbreviated(one.sha), one.subject);
     add(heading, "Diff statistics");
     add(sentence, statistics_of(m.committed));
     if (!m.committed.empty()) add(heading, "Changed files");
@@ -145,7 +139,7 @@ class outline {
                        pull.base_branch));
     add_item("Decision", "", pull.decision.empty() ? "none yet" : pull.decision);
     for (const auto& url : pull.closes) add_item("Closes", url);
-    for (const auto& one : pull.commits) add_item("Commit", short_sha(one.sha), one.subject);
+    for (const auto& one : pull.commits) add_item("Commit", abbreviated(one.sha), one.subject);
     add_item("Files", "", first_few(pull.files, 20, ", "));
     add_body(pull.opening.body);
     if (!pull.reviews.empty() || !pull.comments.empty()) add(heading, "Reviews and comments");

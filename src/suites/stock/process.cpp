@@ -101,7 +101,7 @@ class patient_wait {
 
 stock_run run_stock_process(const suite_spec& spec, side one, const dialect& program,
                             const positions& states, const conditions& under) {
-  const scratch_folder scratch(spec);
+  const auto scratch = scratch_folder_for(spec);
   const auto results = scratch.path() / "results.json";
   auto line = command_for(spec, one, under);
   line.arguments = program.arguments_for(states, results);

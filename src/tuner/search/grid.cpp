@@ -50,9 +50,7 @@ std::vector<strings> grid::selections_for(const std::vector<const group*>& wante
     for (const auto* one : wanted) {
       for (const auto& axes : one->combinations) values.insert(axes.at(axis));
     }
-    const auto is_word = [](auto& text) {
-      return std::ranges::all_of(text, tune::is_name_character);
-    };
+    const auto is_word = [](auto& text) { return std::ranges::all_of(text, is_name_character); };
     if (survey.axis_types.contains(axis) && std::ranges::all_of(values, is_word)) {
       narrowing = overridden(narrowing, axis_arguments(axis, values));
     }

@@ -2,6 +2,7 @@
 
 #include "store/database.hpp"
 #include "support/digest.hpp"
+#include "support/enumerators.hpp"
 #include "support/text.hpp"
 
 namespace photofinish::tuner {
@@ -22,14 +23,6 @@ CREATE TABLE cells (
   status TEXT NOT NULL, reason TEXT NOT NULL, seconds REAL NOT NULL, samples INTEGER NOT NULL,
   digest TEXT NOT NULL, PRIMARY KEY (trial, cell)) WITHOUT ROWID;
 )";
-
-/// One that this release does not know cannot win.
-outcome outcome_named(const std::string& text) {
-  for (int value = 0; value <= static_cast<int>(outcome::wrong_output); ++value) {
-    if (text == name(static_cast<outcome>(value))) return static_cast<outcome>(value);
-  }
-  return outcome::skipped;
-}
 }  // namespace
 
 std::string study_digest(const std::string& of_builds, const std::vector<std::string>& settings) {
@@ -101,8 +94,11 @@ std::vector<std::pair<tune::variant, look>> trials::earlier(const tune::space& v
       continue;
     }
     if (std::exchange(latest, rows.integer(0)) != rows.integer(0)) found.push_back({*values, {}});
-    found.back().second[rows.text(3)] = {
-        .outcome = outcome_named(rows.text(4)), .reason = rows.text(5), .seconds = rows.real(6)};
+    // An outcome that this release does not know cannot win.
+    const auto ending = enumerator_named(rows.text(4), outcome::wrong_output);
+    found.back().second[rows.text(3)] = {.outcome = ending.value_or(outcome::skipped),
+                                         .reason = rows.text(5),
+                                         .seconds = rows.real(6)};
   }
   return found;
 }

@@ -84,7 +84,7 @@ std::set<fs::path> inputs_among(const file_list& files, const recipe& how) {
     }
   }
   for (auto word : command_words(how)) {
-    audit::replace_all(word, "{source}/", "");
+    replace_all(word, "{source}/", "");
     const auto named = fs::path(word).lexically_normal();
     if (files.contains(named)) inputs.insert(named);
   }

@@ -1,6 +1,5 @@
 #include "tuner/variants/workshop.hpp"
 
-#include "audit/command_line.hpp"
 #include "repo/git.hpp"
 #include "suites/suite.hpp"
 #include "support/digest.hpp"
@@ -47,7 +46,7 @@ std::string complaint_in(const fs::path& log, const fs::path& source) {
     return lower_case(line).find("error") != std::string::npos;
   });
   auto line = found == lines.end() ? lines.back() : *found;
-  audit::replace_all(line, source.string() + "/", "");
+  replace_all(line, source.string() + "/", "");
   return ": " + shortened(printable(trimmed(line)), 300);
 }
 }  // namespace

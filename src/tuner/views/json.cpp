@@ -5,7 +5,6 @@
 
 namespace photofinish::tuner {
 namespace {
-json text_or_null(const std::string& text) { return text.empty() ? json() : json(text); }
 
 json knobs_json(const tune::space& variants, const variant& values) {
   auto knobs = json::object();

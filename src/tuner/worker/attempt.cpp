@@ -24,11 +24,9 @@ constexpr double shortest_seconds = 1e-9;
 
 /// A policy that asks too much for one type may well suit another.
 bool exceeds_resources(const results::state_ending& ending) {
-  const auto reason = lower_case(ending.reason);
   return suites::ran_out_of_memory(ending) ||
-         std::ranges::any_of(std::array{"too many resources", "outofresources",
-                                        "invalid configuration", "invalid argument"},
-                             [&](const char* words) { return reason.find(words) != reason.npos; });
+         contains_any(lower_case(ending.reason), {"too many resources", "outofresources",
+                                                  "invalid configuration", "invalid argument"});
 }
 
 outcome outcome_of(const results::side_round& round) {

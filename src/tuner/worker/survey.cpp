@@ -13,7 +13,7 @@ using suites::program_kind;
 std::map<std::string, std::string> axis_types_of(const survey_order& ordered,
                                                  const suites::conditions& under) {
   const auto spec = spec_of(ordered.program, {"--jsonlist-benches"});
-  const suites::scratch_folder scratch(spec);
+  const auto scratch = suites::scratch_folder_for(spec);
   const auto listing = scratch.path() / "listing";
   const auto output = open_for_appending(listing);
   child_process(command_for(spec, results::side::target, under), {.output = output.get()})
