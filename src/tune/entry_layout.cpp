@@ -87,13 +87,13 @@ std::string_view take_field(std::string_view& text, std::string_view next) {
 std::vector<entry_marker> find_markers(const std::vector<std::string_view>& lines) {
   std::vector<entry_marker> markers;
   for (std::size_t first = 0; first < lines.size(); ++first) {
-    const auto directive = directive_in(lines[first], "%ENTRY%");
+    const auto directive = directive_in(lines[first], "ENTRY");
     if (!directive) continue;
     std::string layout(*directive);
     auto last = first;
     for (; last + 1 < std::min(lines.size(), first + most_marker_lines); ++last) {
       const auto next = trimmed(lines[last + 1]);
-      if (!next.starts_with("//") || directive_in(next, "%ENTRY%") || !goes_on(layout, next)) break;
+      if (!next.starts_with("//") || directive_in(next, "ENTRY") || !goes_on(layout, next)) break;
       layout += " " + std::string(trimmed(next.substr(2)));
     }
     markers.push_back({first, last, text_with_placeholders(trimmed(layout))});

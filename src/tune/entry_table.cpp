@@ -71,7 +71,7 @@ entry_marker fitting_marker(const std::vector<std::string_view>& lines,
 std::string_view code_under(const entry_marker& marker,
                             const std::vector<std::string_view>& lines) {
   auto last = marker.last_line;
-  while (last + 1 < lines.size() && !directive_in(lines[last + 1], "%ENTRY%")) ++last;
+  while (last + 1 < lines.size() && !directive_in(lines[last + 1], "ENTRY")) ++last;
   return {lines[marker.last_line].end(), lines[last].end()};
 }
 

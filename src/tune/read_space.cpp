@@ -63,8 +63,8 @@ std::vector<std::int64_t> listed_values(std::string_view text) {
 }
 
 void add_knob(space& variants, std::string_view line) {
-  const auto range = directive_in(line, "%RANGE%");
-  const auto directive = range ? range : directive_in(line, "%VALUES%");
+  const auto range = directive_in(line, "RANGE");
+  const auto directive = range ? range : directive_in(line, "VALUES");
   if (!directive) return;
   auto text = without_remark(*directive);
   knob added{.macro = take_word(text), .name = take_word(text)};
@@ -80,7 +80,7 @@ void add_knob(space& variants, std::string_view line) {
 }
 
 void add_constraint(space& variants, std::string_view line) {
-  const auto directive = directive_in(line, "%REQUIRE%");
+  const auto directive = directive_in(line, "REQUIRE");
   if (!directive) return;
   if (variants.constraints.size() == most_constraints) {
     throw bad_input(formatted("over {} constraints", most_constraints));

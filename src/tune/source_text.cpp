@@ -37,11 +37,21 @@ std::vector<std::string_view> lines_of(std::string_view text, const std::string&
   return lines;
 }
 
-std::optional<std::string_view> directive_in(std::string_view line, std::string_view word) {
-  const auto text = line.find_first_not_of('/', line.find("//"));
-  const auto comment = text == npos ? std::string_view() : trimmed(line.substr(text));
-  if (!comment.starts_with(word)) return std::nullopt;
-  return trimmed(comment.substr(word.size()));
+std::optional<directive> directive_in(std::string_view line) {
+  const auto slashes = line.find("//");
+  const auto start = line.find_first_not_of('/', slashes);
+  const auto comment = start == npos ? std::string_view() : trimmed(line.substr(start));
+  if (!comment.starts_with('%')) return std::nullopt;
+  const auto end = comment.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ", 1);
+  if (end == 1 || end == npos || comment[end] != '%') return std::nullopt;
+  return directive{.name = comment.substr(1, end - 1),
+                   .text = trimmed(comment.substr(end + 1)),
+                   .follows_code = !trimmed(line.substr(0, slashes)).empty()};
+}
+
+std::optional<std::string_view> directive_in(std::string_view line, std::string_view name) {
+  const auto found = directive_in(line);
+  return found && found->name == name ? std::optional(found->text) : std::nullopt;
 }
 
 void fail_at(const std::string& file_name, std::size_t index, const std::string& cause) {

@@ -17,8 +17,16 @@ std::string with_plain_spaces(std::string_view source);
 /// @throws bad_input if it is UTF-16.
 std::vector<std::string_view> lines_of(std::string_view text, const std::string& file_name);
 
-/// What follows `// %WORD%` on the line, trimmed. `word` has its percent signs.
-std::optional<std::string_view> directive_in(std::string_view line, std::string_view word);
+/// A comment `// %NAME% text`.
+struct directive {
+  std::string_view name;
+  std::string_view text;  // trimmed
+  bool follows_code = false;
+};
+std::optional<directive> directive_in(std::string_view line);
+
+/// The text of the line's directive, if it has that name.
+std::optional<std::string_view> directive_in(std::string_view line, std::string_view name);
 
 /// Throws bad_input: "bench.cu:12: <cause>". `index` counts from 0.
 [[noreturn]] void fail_at(const std::string& file_name, std::size_t index,

@@ -5,7 +5,6 @@
 #include "support/units.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 namespace photofinish::suites {
@@ -26,10 +25,7 @@ bool has_value(const results::state_id& id, const axis_spec& spec) {
     throw bad_input(formatted("-a {} of benchmark {}: {}", spec.name, id.benchmark,
                               not_among("axis", spec.name, names)));
   }
-  return std::ranges::any_of(integer_values(spec.values), [&](std::int64_t wanted) {
-    const auto exact = static_cast<double>(wanted);
-    return parse_number(axis->value) == (spec.power_of_two ? std::exp2(exact) : exact);
-  });
+  return asks_for_integer(spec, axis->value);
 }
 
 std::string as_pattern(const std::string& name) {

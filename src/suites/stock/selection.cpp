@@ -3,6 +3,10 @@
 #include "support/error.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
+#include "support/units.hpp"
+
+#include <algorithm>
+#include <cmath>
 
 namespace photofinish::suites {
 namespace {
@@ -40,6 +44,13 @@ selection selection::parse(const std::vector<std::string>& arguments) {
     }
   }
   return parsed;
+}
+
+bool asks_for_integer(const axis_spec& spec, const std::string& value) {
+  return std::ranges::any_of(integer_values(spec.values), [&](std::int64_t wanted) {
+    const auto exact = static_cast<double>(wanted);
+    return parse_number(value) == (spec.power_of_two ? std::exp2(exact) : exact);
+  });
 }
 
 std::vector<std::string> without_selection(const std::vector<std::string>& arguments) {

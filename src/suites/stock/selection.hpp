@@ -22,6 +22,9 @@ struct selection {
   static selection parse(const std::vector<std::string>& arguments);
 };
 
+/// Whether `value` is one of the whole numbers that an `-a` asks for.
+bool asks_for_integer(const axis_spec& spec, const std::string& value);
+
 /// The arguments without any `-b` and `-a`, whatever their values.
 std::vector<std::string> without_selection(const std::vector<std::string>& arguments);
 }  // namespace photofinish::suites

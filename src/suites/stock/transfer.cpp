@@ -2,10 +2,8 @@
 #include "suites/stock/selection.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
-#include "support/units.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace photofinish::suites {
 namespace {
@@ -34,10 +32,7 @@ bool fits_axis(const results::state_id& id, const axis_spec& spec) {
   const auto axis = std::ranges::find(id.axes, spec.name, &results::axis_value::name);
   if (axis == id.axes.end()) return true;
   if (spec.name == "codec") return std::ranges::count(string_values(spec.values), axis->value) > 0;
-  return std::ranges::any_of(integer_values(spec.values), [&](std::int64_t wanted) {
-    const auto exact = static_cast<double>(wanted);
-    return parse_number(axis->value) == (spec.power_of_two ? std::exp2(exact) : exact);
-  });
+  return asks_for_integer(spec, axis->value);
 }
 
 /// Its phases feed one another, so a process measures all that its own flags ask for.

@@ -1,5 +1,6 @@
 #include "tuner/search/selection.hpp"
 
+#include "suites/stock/selection.hpp"
 #include "support/axis_spec.hpp"
 
 #include <algorithm>
@@ -59,14 +60,8 @@ strings overridden(const strings& arguments, const strings& changes) {
 }
 
 strings beyond_selection(const strings& arguments) {
-  strings kept;
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    if (is_axis_flag(arguments[at]) || is_benchmark_flag(arguments[at])) {
-      ++at;
-    } else if (!arguments[at].starts_with("--benchmark_filter=")) {
-      kept.push_back(arguments[at]);
-    }
-  }
+  auto kept = suites::without_selection(arguments);
+  std::erase_if(kept, [](const auto& word) { return word.starts_with("--benchmark_filter="); });
   return kept;
 }
 

@@ -13,32 +13,20 @@ namespace {
 const strings known_directives{"BUILD",  "PREPARE", "HEADER", "INPUTS",  "PER",  "SEARCH",
                                "UNSEEN", "RANGE",   "VALUES", "REQUIRE", "ENTRY"};
 
-/// The name and the text of `// %NAME% text`.
-std::optional<std::pair<std::string, std::string>> directive_in(std::string_view line) {
-  line = trimmed(line);
-  if (!line.starts_with("//")) return std::nullopt;
-  line = trimmed(line.substr(std::min(line.find_first_not_of('/'), line.size())));
-  if (!line.starts_with('%')) return std::nullopt;
-  const auto end = line.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ", 1);
-  if (end == 1 || end == std::string_view::npos || line[end] != '%') return std::nullopt;
-  return {{std::string(line.substr(1, end - 1)), std::string(trimmed(line.substr(end + 1)))}};
-}
-
 std::map<std::string, std::string> directives_in(std::string_view source, const fs::path& file) {
   std::map<std::string, std::string> found;
-  for (int number = 1; const auto line : tune::lines_of(source, file)) {
-    if (const auto directive = directive_in(line)) {
-      const auto& [name, text] = *directive;
-      // Other tools have such comments too, so only a near miss is taken for a mistake.
-      const auto complaint = not_among("comment", name, known_directives);
-      if (std::ranges::count(known_directives, name) == 0 &&
-          complaint.find("Did you mean") != std::string::npos) {
-        throw bad_input(formatted("{}:{}: {}", file.string(), number, complaint));
-      }
-      auto& joined = found[name];
-      joined += (joined.empty() ? "" : " ") + text;
+  const auto lines = tune::lines_of(source, file);
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const auto directive = tune::directive_in(lines[index]);
+    if (!directive || directive->follows_code) continue;
+    // Other tools have such comments too, so only a near miss is taken for a mistake.
+    const auto complaint = not_among("comment", directive->name, known_directives);
+    if (std::ranges::count(known_directives, directive->name) == 0 &&
+        contains_any(complaint, {"Did you mean"})) {
+      tune::fail_at(file, index, complaint);
     }
-    ++number;
+    auto& joined = found[std::string(directive->name)];
+    joined.append(joined.empty() ? "" : " ").append(directive->text);
   }
   return found;
 }
@@ -109,7 +97,8 @@ recipe read_recipe(const fs::path& root, const fs::path& benchmark, std::string_
 std::string without_directives(std::string_view source) {
   std::string code;
   for (const auto line : tune::lines_of(source, "the benchmark")) {
-    if (!directive_in(line)) code.append(line).push_back('\n');
+    const auto directive = tune::directive_in(line);
+    if (!directive || directive->follows_code) code.append(line).push_back('\n');
   }
   return code;
 }
