@@ -3,6 +3,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
+#include "support/process.hpp"
 
 #include <sqlite3.h>
 
@@ -76,12 +77,31 @@ class statement {
   std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> m_handle{nullptr, sqlite3_finalize};
 };
 
+/// One kind of our files. Released ones must stay readable: a change to the schema needs a new
+/// version, and a migration to it.
+struct database_format {
+  const char* contents;  // for messages
+  std::int64_t application_id;
+  std::int64_t version;
+  const char* schema;
+};
+
+/// Where the databases are, unless `flag` names another file.
+inline fs::path data_folder(const char* flag) {
+  const fs::path data = environment_variable("XDG_DATA_HOME");
+  if (!data.empty()) return data / "photofinish";
+  const fs::path home = environment_variable("HOME");
+  if (home.empty()) throw bad_input(formatted("HOME is not set, so name a file with {}", flag));
+  return home / ".local/share/photofinish";
+}
+
 /// Closing it undoes a transaction that was not committed.
 class database {
  public:
-  /// Creates the file if it is missing.
+  /// Creates the file and its folder if they are missing.
   explicit database(const fs::path& file) : m_file(fs::absolute(file)) {
     constexpr int patience_ms = 120'000;  // for another process's transaction
+    fs::create_directories(m_file.parent_path());
     sqlite3* opened = nullptr;
     const int code =
         sqlite3_open_v2(m_file.c_str(), &opened,
@@ -91,7 +111,30 @@ class database {
     sqlite3_busy_timeout(opened, patience_ms);
   }
 
-  const fs::path& file() const { return m_file; }
+  /// False if it is blank.
+  /// @throws bad_input if it is of another kind, or from a later release.
+  bool has_tables_of(const database_format& format) {
+    const auto owner = number("PRAGMA application_id");
+    const auto version = number("PRAGMA user_version");
+    if (owner == 0 && version == 0 && number("SELECT count(*) FROM sqlite_master") == 0)
+      return false;
+    if (owner != format.application_id || version < 1) {
+      throw bad_input(formatted("{} is another kind of database, not photofinish's {}",
+                                m_file.string(), format.contents));
+    }
+    if (version > format.version) {
+      throw bad_input(
+          formatted("{} holds the {} in version {}, and this release reads up to version {}. Use a "
+                    "newer photofinish",
+                    m_file.string(), format.contents, version, format.version));
+    }
+    return true;
+  }
+
+  void create_tables_of(const database_format& format) {
+    run(formatted("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", format.application_id,
+                  format.version, format.schema));
+  }
 
   void run(const std::string& sql) {
     auto* connection = m_connection.get();

@@ -28,14 +28,8 @@ std::uint64_t lasting_hash(const std::string& text) {
 fs::path usual_file() {
   const auto common = repo::git{.directory = "."}.attempt({"rev-parse", "--git-common-dir"});
   if (!common) throw bad_input("this is no git repository, so name a file with --history");
-  fs::path data = environment_variable("XDG_DATA_HOME");
-  if (data.empty()) {
-    const fs::path home = environment_variable("HOME");
-    if (home.empty()) throw bad_input("HOME is not set, so name a file with --history");
-    data = home / ".local/share";
-  }
   const auto clone = fs::canonical(*common);
-  return data / "photofinish/history" /
+  return data_folder("--history") / "history" /
          formatted("{}-{:016x}.sqlite", file_name_for(clone.parent_path().filename().string()),
                    lasting_hash(clone.string()));
 }
@@ -50,7 +44,6 @@ std::string objection_to(const compare::comparison& race) {
 }
 
 std::size_t write(batch& races, const fs::path& file) {
-  fs::create_directories(fs::absolute(file).parent_path());
   history_file history(file, access::write);
   const auto added = history.add(races);
   history.commit();

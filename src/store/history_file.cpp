@@ -72,26 +72,9 @@ void batch::add(const compare::comparison& race) {
 // runs, and it needs no shared memory, which a home folder on a network lacks.
 history_file::history_file(const fs::path& file, access wanted) : m_database(file) {
   m_database.run(wanted == access::write ? "PRAGMA cache_size = -65536; BEGIN IMMEDIATE" : "BEGIN");
-  check_or_create_schema(wanted);
-}
-
-void history_file::check_or_create_schema(access wanted) {
-  const auto owner = m_database.number("PRAGMA application_id");
-  const auto version = m_database.number("PRAGMA user_version");
-  const auto file = m_database.file().string();
-  if (owner == 0 && version == 0 && m_database.number("SELECT count(*) FROM sqlite_master") == 0) {
-    m_is_blank = wanted == access::read;
-    if (m_is_blank) return;
-    m_database.run(formatted("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                             application_id, schema_version, schema));
-  } else if (owner != application_id || version < 1) {
-    throw bad_input(file + " is another program's database, not a photofinish history");
-  } else if (version > schema_version) {
-    throw bad_input(
-        formatted("{} is a history of version {}, and this release reads up to version {}. Use a "
-                  "newer photofinish",
-                  file, version, schema_version));
-  }
+  if (m_database.has_tables_of(history_format)) return;
+  m_is_blank = wanted == access::read;
+  if (!m_is_blank) m_database.create_tables_of(history_format);
 }
 
 void history_file::assign_id(const std::string& identity, state_record& state) {

@@ -49,7 +49,6 @@ class history_file {
   void mark_announced(const std::string& processor, row_id state, const std::string& sha);
 
  private:
-  void check_or_create_schema(access wanted);
   void assign_id(const std::string& identity, state_record& state);
   bool add(const batch::part& raced);
 

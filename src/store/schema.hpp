@@ -1,10 +1,8 @@
 #pragma once
 
-namespace photofinish::store {
-inline constexpr int application_id = 0x50464831;  // "PFH1"
+#include "store/database.hpp"
 
-/// Released files must stay readable: a change needs a new version, and a migration to it.
-inline constexpr int schema_version = 1;
+namespace photofinish::store {
 
 // Results are clustered by state, so that one trend is one short scan.
 inline constexpr const char* schema = R"(
@@ -29,4 +27,9 @@ CREATE TABLE announcements (
   processor TEXT, state INTEGER REFERENCES states, sha TEXT,
   PRIMARY KEY (processor, state, sha)) WITHOUT ROWID;
 )";
+
+inline constexpr database_format history_format{.contents = "history",
+                                                .application_id = 0x50464831,  // "PFH1"
+                                                .version = 1,
+                                                .schema = schema};
 }  // namespace photofinish::store

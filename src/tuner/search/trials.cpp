@@ -7,8 +7,6 @@
 
 namespace photofinish::tuner {
 namespace {
-constexpr std::int64_t trials_application_id = 0x70667475;  // "pftu"
-constexpr std::int64_t trials_version = 1;
 constexpr const char* trials_schema = R"(
 CREATE TABLE studies (
   id INTEGER PRIMARY KEY, benchmark TEXT NOT NULL, digest TEXT NOT NULL, gpu TEXT NOT NULL,
@@ -23,6 +21,11 @@ CREATE TABLE cells (
   status TEXT NOT NULL, reason TEXT NOT NULL, seconds REAL NOT NULL, samples INTEGER NOT NULL,
   digest TEXT NOT NULL, PRIMARY KEY (trial, cell)) WITHOUT ROWID;
 )";
+
+constexpr store::database_format trials_format{.contents = "trials",
+                                               .application_id = 0x70667475,  // "pftu"
+                                               .version = 1,
+                                               .schema = trials_schema};
 }  // namespace
 
 std::string study_digest(const std::string& of_builds, const std::vector<std::string>& settings) {
@@ -31,33 +34,11 @@ std::string study_digest(const std::string& of_builds, const std::vector<std::st
   return settings.empty() ? of_builds : of_builds + all.text();
 }
 
-fs::path trials::usual_file() {
-  fs::path data = environment_variable("XDG_DATA_HOME");
-  if (data.empty()) {
-    const fs::path home = environment_variable("HOME");
-    if (home.empty()) throw bad_input("HOME is not set, so name a file with --trials");
-    data = home / ".local/share";
-  }
-  return data / "photofinish/trials.sqlite";
-}
+fs::path trials::usual_file() { return store::data_folder("--trials") / "trials.sqlite"; }
 
-trials::trials(const fs::path& file) {
-  fs::create_directories(fs::absolute(file).parent_path());
-  m_database = std::make_unique<store::database>(file);
+trials::trials(const fs::path& file) : m_database(std::make_unique<store::database>(file)) {
   m_database->run("PRAGMA foreign_keys = ON; BEGIN IMMEDIATE");
-  const auto owner = m_database->number("PRAGMA application_id");
-  const auto version = m_database->number("PRAGMA user_version");
-  if (owner == 0 && m_database->number("SELECT count(*) FROM sqlite_master") == 0) {
-    m_database->run(formatted("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                              trials_application_id, trials_version, trials_schema));
-  } else if (owner != trials_application_id) {
-    throw bad_input(file.string() + " is another kind of database, not photofinish's trials");
-  } else if (version > trials_version) {
-    throw bad_input(
-        formatted("{} holds trials of version {}, and this release reads up to version {}. Use a "
-                  "newer photofinish",
-                  file.string(), version, trials_version));
-  }
+  if (!m_database->has_tables_of(trials_format)) m_database->create_tables_of(trials_format);
   m_database->run("COMMIT");
 }
 
