@@ -65,9 +65,7 @@ fs::path checkout::submodule_stores() const {
 
 void checkout::create() const {
   fs::remove_all(m_folder);
-  fs::create_directories(m_folder);
-  const auto format = m_user->commands().run({"rev-parse", "--show-object-format"});
-  git{.directory = m_folder}.run({"init", "--quiet", "--template=", "--object-format=" + format});
+  git{.directory = m_folder}.init_like(m_user->commands());
   write_file(own(intact_marker), "");
 }
 

@@ -99,8 +99,7 @@ std::string fetched_commits::base_tip() const {
 }
 
 std::optional<std::string> fetched_commits::find(const std::string& hash) const {
-  return m_git.attempt(
-      {"rev-parse", "--verify", "--quiet", "--end-of-options", hash + "^{commit}"});
+  return m_git.find_commit(hash);
 }
 
 void fetched_commits::copy_from_user(const std::string& commit) const {
@@ -118,7 +117,7 @@ std::optional<std::string> fetched_commits::merge_base(const std::string& one,
 
 std::size_t fetched_commits::commits_behind(const std::string& commit,
                                             const std::string& ahead) const {
-  return std::stoul(m_git.run({"rev-list", "--count", commit + ".." + ahead}));
+  return m_git.commits_behind(commit, ahead);
 }
 
 merge_result fetched_commits::merge(const std::string& head, const std::string& base) const {

@@ -1,6 +1,7 @@
 #include "repo/git.hpp"
 
 #include "support/format.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace photofinish::repo {
@@ -11,6 +12,10 @@ environment_changes without_git_variables() {
     changes[name] = std::nullopt;
   }
   return changes;
+}
+
+bool is_whole_hash(const std::string& text) {
+  return whole_name_matcher("[0-9a-f]{40}|[0-9a-f]{64}")(text);
 }
 
 captured git::capture(const std::vector<std::string>& arguments) const {
@@ -42,6 +47,20 @@ std::optional<std::string> git::attempt(const std::vector<std::string>& argument
   auto result = capture(arguments);
   if (!result.status.succeeded()) return std::nullopt;
   return std::move(result.output);
+}
+
+std::optional<std::string> git::find_commit(const std::string& ref) const {
+  return attempt({"rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}"});
+}
+
+std::size_t git::commits_behind(const std::string& commit, const std::string& ahead) const {
+  return std::stoul(run({"rev-list", "--count", commit + ".." + ahead}));
+}
+
+void git::init_like(const git& lender) const {
+  const auto format = lender.run({"rev-parse", "--show-object-format"});
+  fs::create_directories(directory);
+  run({"init", "--quiet", "--template=", "--object-format=" + format});
 }
 
 std::string git::commit_tree(const std::string& tree, const std::vector<std::string>& parents,

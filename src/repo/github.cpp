@@ -1,6 +1,7 @@
 #include "repo/github.hpp"
 
 #include "repo/gh.hpp"
+#include "repo/git.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
@@ -35,8 +36,6 @@ std::string complaint_in(const captured& reply) {
 namespace {
 using strings = std::vector<std::string>;
 
-constexpr int needs_login = 4;  // see `gh help exit-codes`
-
 std::string api(const pull_request& about, strings arguments) {
   const auto path = arguments.front();
   arguments.insert(arguments.begin(), "api");
@@ -44,10 +43,6 @@ std::string api(const pull_request& about, strings arguments) {
   auto reply = gh(arguments);
   if (reply.status.succeeded()) return std::move(reply.output);
   throw cannot_finish(formatted("gh api {} failed: {}", path, complaint_in(reply)));
-}
-
-bool is_commit(const std::string& text) {
-  return whole_name_matcher("[0-9a-f]{40}|[0-9a-f]{64}")(text);
 }
 
 /// "https:", "", host, owner, name, "pull" and the number; nothing if it is no such URL.
@@ -73,8 +68,8 @@ pull_request pull_request_in(const json& reply) {
   for (const auto& label : reply.at("labels")) found.labels.push_back(label.at("name"));
 
   const auto parts = parts_of_url(found.url);
-  if (parts.empty() || !is_commit(found.head) ||
-      !(found.merged_as.empty() || is_commit(found.merged_as))) {
+  if (parts.empty() || !is_whole_hash(found.head) ||
+      !(found.merged_as.empty() || is_whole_hash(found.merged_as))) {
     throw cannot_finish("gh's reply has no usable URL or commit");
   }
   found.host = parts[2];

@@ -37,12 +37,8 @@ fs::path repository::git_path(const std::string& name) const {
   return (root() / m_git.run({"rev-parse", "--git-path", name})).lexically_normal();
 }
 
-std::optional<std::string> repository::find_commit(const std::string& ref) const {
-  return m_git.attempt({"rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}"});
-}
-
 std::string repository::commit_of(const std::string& ref) const {
-  if (auto commit = find_commit(ref)) return std::move(*commit);
+  if (auto commit = m_git.find_commit(ref)) return std::move(*commit);
   if (ref == "HEAD") throw bad_input("this branch has no commit yet, so there is no base to race");
   const auto refs = m_git.run({"for-each-ref", "--format=%(refname:short)"});
   throw bad_input(not_among("commit, branch or tag", ref, split(refs, '\n')));
@@ -74,7 +70,7 @@ std::vector<std::string> repository::untracked_repositories() const {
 
 commit_list repository::working_tree_parents() const {
   commit_list parents{commit_of("HEAD")};
-  if (const auto merging = find_commit("MERGE_HEAD")) parents.push_back(*merging);
+  if (const auto merging = m_git.find_commit("MERGE_HEAD")) parents.push_back(*merging);
   return parents;
 }
 
@@ -94,22 +90,21 @@ fork_point repository::fork_point_from(const std::string& branch,
                   "'git fetch --unshallow'; otherwise name a base with --base.",
                   branch));
   }
-  return {.branch = branch,
-          .commit = *shared,
-          .commits_behind = std::stoul(m_git.run({"rev-list", "--count", *shared + ".." + tip}))};
+  return {
+      .branch = branch, .commit = *shared, .commits_behind = m_git.commits_behind(*shared, tip)};
 }
 
 std::vector<std::string> repository::main_branches_of(const std::string& remote) const {
   std::vector<std::string> branches;
   for (const char* name : usual_main_names) {
     const auto branch = remote + "/" + name;
-    if (branches.empty() && find_commit("refs/remotes/" + branch)) branches.push_back(branch);
+    if (branches.empty() && m_git.find_commit("refs/remotes/" + branch)) branches.push_back(branch);
   }
   // Some projects develop on another branch. But a clone of a working copy records whatever that
   // had checked out, which is the very branch under test.
   const auto recorded =
       m_git.attempt({"symbolic-ref", "--quiet", "--short", "refs/remotes/" + remote + "/HEAD"});
-  if (recorded && find_commit(*recorded) &&
+  if (recorded && m_git.find_commit(*recorded) &&
       (branches.empty() || *recorded != remote + "/" + current_branch())) {
     branches.push_back(*recorded);
   }
@@ -129,7 +124,7 @@ std::vector<std::string> repository::main_branches(const std::string& upstream) 
                   upstream));
   }
   for (const char* name : usual_main_names) {
-    if (find_commit(std::string("refs/heads/") + name)) return {name};
+    if (m_git.find_commit(std::string("refs/heads/") + name)) return {name};
   }
   throw bad_input(
       "found no main branch, here or on a remote. Name a base with --base, or set "

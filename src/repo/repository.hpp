@@ -57,7 +57,6 @@ class repository {
   fork_point fork_point_from_main(const std::string& upstream, const commit_list& parents) const;
 
  private:
-  std::optional<std::string> find_commit(const std::string& ref) const;
   std::optional<std::string> merge_base(const std::string& branch, commit_list parents) const;
   std::vector<std::string> main_branches_of(const std::string& remote) const;
   std::vector<std::string> main_branches(const std::string& upstream) const;

@@ -35,9 +35,7 @@ repository store_for(const checkout& parent, const std::string& path) {
   const auto folder =
       parent.submodule_stores() / formatted("{:016x}", std::hash<std::string>{}(path));
   if (auto found = repository_at(folder)) return std::move(*found);
-  fs::create_directories(folder);
-  const auto format = parent.reader().run({"rev-parse", "--show-object-format"});
-  git{.directory = folder}.run({"init", "--quiet", "--template=", "--object-format=" + format});
+  git{.directory = folder}.init_like(parent.reader());
   return repository(folder);
 }
 

@@ -4,7 +4,6 @@
 #include "repo/repository.hpp"
 #include "support/error.hpp"
 #include "support/format.hpp"
-#include "support/pattern.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 
@@ -27,11 +26,9 @@ class history {
 
   /// A checkout in CI has one commit, and neither the base's branch nor its commit.
   std::string commit_of(const std::string& ref) const {
-    const auto is_here = [&] {
-      return git().attempt({"cat-file", "-e", "--end-of-options", ref + "^{commit}"}).has_value();
-    };
+    const auto is_here = [&] { return git().find_commit(ref).has_value(); };
     if (boundary().empty() || is_here()) return m_repository.commit_of(ref);
-    const bool is_hash = whole_name_matcher("[0-9a-f]{40}|[0-9a-f]{64}")(ref);
+    const bool is_hash = repo::is_whole_hash(ref);
     const auto name = ref.substr(0, ref.find_first_of("~^"));
     for (const auto& remote : m_remotes) {
       if (is_hash && fetch("--depth=1", remote, {ref})) break;

@@ -133,11 +133,10 @@ std::vector<github_job> read_github_jobs(const std::string& path, const std::str
 
 std::vector<github_job> fetch_github_jobs(const std::string& run, const std::string& repository,
                                           const std::string& main_step) {
-  constexpr int needs_login = 4;  // see `gh help exit-codes`
   auto reply = repo::gh(request_for_jobs(run, repository));
   if (!reply.status.succeeded()) {
     const auto complaint = repo::complaint_in(reply);
-    if (reply.status.code == needs_login) {
+    if (reply.status.code == repo::needs_login) {
       throw bad_input("gh is not logged in. Run 'gh auth login', or in CI set GH_TOKEN.");
     }
     if (complaint.find("HTTP 404") != std::string::npos) {

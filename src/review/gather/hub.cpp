@@ -123,14 +123,13 @@ hub::hub(const request& asked, report& into)
 }
 
 std::optional<std::string> hub::ask(const strings& arguments) {
-  constexpr int needs_login = 4;
   m_complaint = m_unusable_because;
   if (!m_unusable_because.empty()) return std::nullopt;
   try {
     auto reply = repo::gh(arguments);
     if (reply.status.succeeded()) return std::move(reply.output);
     m_complaint = "gh said: " + repo::complaint_in(reply);
-    if (reply.status.code == needs_login)
+    if (reply.status.code == repo::needs_login)
       m_unusable_because = "gh is not logged in; run 'gh auth login'";
     if (contains_any(m_complaint, {"error connecting", "dial tcp"})) {
       m_unusable_because = "gh cannot reach GitHub";

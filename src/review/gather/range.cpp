@@ -19,10 +19,7 @@ range_finder::range_finder(const request& asked, const repo::repository& user,
   m_usual_base = usual_base();
 }
 
-bool range_finder::has(const std::string& ref) const {
-  return m_git.attempt({"rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}"})
-      .has_value();
-}
+bool range_finder::has(const std::string& ref) const { return m_git.find_commit(ref).has_value(); }
 
 std::string range_finder::usual_base() const {
   for (const auto& named :
