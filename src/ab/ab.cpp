@@ -2,6 +2,7 @@
 
 #include "ab/contenders.hpp"
 #include "ab/explain.hpp"
+#include "ab/pacing.hpp"
 #include "ab/resuming.hpp"
 #include "ab/spread.hpp"
 #include "ab/spread_choice.hpp"
@@ -79,20 +80,6 @@ std::vector<race::entry> build(contenders& sides, const request& asked, results_
   return entries;
 }
 
-/// Saves as it goes, so that even `kill -9` leaves a report, but at no more than a twentieth of the
-/// race's time.
-void run_and_report(race::race& contest, const compare::comparison& heading,
-                    results_folder& folder) {
-  double next_save = 0;
-  contest.run([&] {
-    const double started = now();
-    if (started < next_save) return;
-    auto so_far = compare::with_slowdowns_accepted(contest.fill(heading));
-    folder.save(so_far, &contest);
-    next_save = now() + 20 * (now() - started);
-  });
-}
-
 /// From the build to the saved report, for a new race and a resumed one alike.
 compare::comparison build_and_race(const request& asked, contenders& sides, race::gpu_guard& guard,
                                    compare::comparison& heading, results_folder& folder,
@@ -103,7 +90,10 @@ compare::comparison build_and_race(const request& asked, contenders& sides, race
   }
   const bool goes_on = saved.rounds().had_rounds();
   race::race contest(std::move(entries), asked.race, guard, &saved.rounds());
-  run_and_report(contest, heading, folder);
+  contest.run(paced([&] {
+    auto so_far = compare::with_slowdowns_accepted(contest.fill(heading));
+    folder.save(so_far, &contest);
+  }));
   // Its report would replace one that has more.
   if (goes_on && !contest.has_begun()) throw cannot_finish(contest.fill({}).unfinished);
 

@@ -19,7 +19,7 @@ using workspace::lies_within;
 
 /// Empty unless the folder is strictly inside the working tree.
 fs::path from_root(const fs::path& folder, const repo::repository& user) {
-  auto route = (folder / "").lexically_normal().parent_path().lexically_relative(user.root());
+  auto route = workspace::normal_path(folder).lexically_relative(user.root());
   const bool is_inside =
       !route.empty() && route != "." && *route.begin() != ".." && *route.begin() != ".git";
   return is_inside ? route : fs::path{};
@@ -99,7 +99,7 @@ build_places::build_places(const build_request& asked, const repo::repository& u
     sides.base.folder = sides.target.folder = from_root(users_folder, user);
 
   if (raced.is_working_tree && !asked.spares_users_folder && !users_folder.empty()) {
-    const auto folder = (users_folder / "").lexically_normal().parent_path();
+    const auto folder = workspace::normal_path(users_folder);
     check_usable(folder, "the target's build folder", user, cache);
     check_users(folder, user);
     place_target(folder, !asked.target_folder.empty(),

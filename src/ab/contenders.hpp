@@ -46,7 +46,7 @@ race::entry make_entry(suites::suite_spec spec, const std::vector<std::string>& 
                        results_folder& folder);
 
 inline fs::path results_parent(const request& asked, const contenders& sides) {
-  return asked.output_folder.empty() ? sides.home() / "benchmark_compare"
+  return asked.output_folder.empty() ? sides.home() / usual_results_name
                                      : fs::path(asked.output_folder);
 }
 }  // namespace photofinish::ab

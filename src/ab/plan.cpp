@@ -1,6 +1,7 @@
 #include "ab/plan.hpp"
 
 #include "ab/touched_suites.hpp"
+#include "report/markdown_parts.hpp"
 #include "report/phrases.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
@@ -90,11 +91,7 @@ std::string terminal_view(const plan& planned, const terminal& screen) {
 }
 
 std::string markdown_view(const plan& planned) {
-  std::string text = "# Plan\n\n";
-  for (const auto& [label, words] : lines_of(planned)) {
-    text += formatted("- **{}:** {}\n", label, markdown_text(words));
-  }
-  return text;
+  return "# Plan\n\n" + report::markdown::bullets(lines_of(planned));
 }
 
 std::string json_view(const plan& planned) {

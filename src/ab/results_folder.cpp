@@ -92,6 +92,6 @@ void results_folder::save(compare::comparison& result, const race::race* raced) 
 void results_folder::discard() const {
   fs::remove_all(m_path);
   // Fails, as it should, unless that was the only thing in it.
-  if (m_path.parent_path().filename() == "benchmark_compare") ::rmdir(m_path.parent_path().c_str());
+  if (m_path.parent_path().filename() == usual_results_name) ::rmdir(m_path.parent_path().c_str());
 }
 }  // namespace photofinish::ab

@@ -8,6 +8,8 @@
 #include <string>
 
 namespace photofinish::ab {
+inline constexpr const char* usual_results_name = "benchmark_compare";
+
 /// `benchmark_compare/<time>/`, which ignores itself in git.
 class results_folder {
  public:

@@ -1,5 +1,6 @@
 #include "ab/resuming.hpp"
 
+#include "ab/results_folder.hpp"
 #include "repo/repository.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
@@ -8,9 +9,9 @@ namespace photofinish::ab {
 namespace {
 /// A race of two programs leaves its folder where it ran, and any other at the repository's root.
 std::vector<fs::path> usual_parents() {
-  std::vector<fs::path> parents{fs::current_path() / "benchmark_compare"};
+  std::vector<fs::path> parents{fs::current_path() / usual_results_name};
   try {
-    parents.push_back(repo::repository(fs::current_path()).root() / "benchmark_compare");
+    parents.push_back(repo::repository(fs::current_path()).root() / usual_results_name);
   } catch (const bad_input&) {
     return parents;
   }

@@ -2,6 +2,7 @@
 
 #include "ab/estimates.hpp"
 #include "ab/explain.hpp"
+#include "ab/pacing.hpp"
 #include "ab/round_file.hpp"
 #include "ab/shard_orders.hpp"
 #include "dispatch/gpus.hpp"
@@ -38,13 +39,7 @@ compare::comparison race_shard(shard_orders orders, const shard_files& files, ro
     log.start_over();
   }
   race::race contest(std::move(orders.entries), orders.race, guard, &log);
-  double next_save = 0;
-  contest.run([&] {
-    const double started = now();
-    if (started < next_save) return;
-    save(contest.fill({}), contest, files);
-    next_save = now() + 20 * (now() - started);
-  });
+  contest.run(paced([&] { save(contest.fill({}), contest, files); }));
   auto result = contest.fill({});
   if (contest.was_cut_short()) write_file(files.cut_short(), result.unfinished);
   // Its result would stand in for an earlier attempt's, which has more.

@@ -1,5 +1,6 @@
 #include "ab/spread.hpp"
 
+#include "ab/pacing.hpp"
 #include "ab/shard_results.hpp"
 #include "ab/shard_worker.hpp"
 #include "ab/spread_choice.hpp"
@@ -42,11 +43,8 @@ std::vector<dispatch::task> tasks_for(const fs::path& orders, std::size_t shards
   return tasks;
 }
 
-/// Saves as it goes, like any race.
 dispatch::batch::observer saver(const compare::comparison& heading, results_folder& folder) {
-  return [&, next_save = now() + least_seconds_between_saves](const auto& running) mutable {
-    const double started = now();
-    if (started < next_save) return;
+  const auto save = [&](const dispatch::batch& running) {
     try {
       auto so_far = merged_shards(running, heading);
       so_far.unfinished = "the race was still running when this was written";
@@ -55,8 +53,8 @@ dispatch::batch::observer saver(const compare::comparison& heading, results_fold
       // An attempt that was stopped while it listed the states disagrees until the next one saves.
       progress::step(error.what());
     }
-    next_save = now() + std::max(least_seconds_between_saves, 20 * (now() - started));
   };
+  return paced(save, least_seconds_between_saves);
 }
 
 /// A node that lacked one of these would report a side's failure, and so blame the change.

@@ -87,7 +87,7 @@ compare::comparison track::race(ab::request asked, const per_side<std::string>& 
   raced.describe(result);
   result.method = compare::race_method(settings.threshold.value_or(race::default_threshold));
   result.command = ab::repeating_command(asked, result);
-  ab::results_folder folder(asked.output_folder.empty() ? m_user->root() / "benchmark_compare"
+  ab::results_folder folder(asked.output_folder.empty() ? m_user->root() / ab::usual_results_name
                                                         : fs::path(asked.output_folder));
   try {
     race::race contest(prepare(asked, raced, places, folder, result), settings, m_guard);

@@ -1,4 +1,5 @@
 #include "bisect/bisect.hpp"
+#include "report/markdown_parts.hpp"
 #include "report/phrases.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
@@ -137,10 +138,7 @@ std::string markdown_view(const bisection& result) {
   auto text =
       formatted("# Bisection\n\n**{}:** {}\n\n", headline(result), markdown_text(summary(result)));
   if (!result.steps.empty()) text += step_table(result).markdown() + "\n";
-  for (const auto& [label, fact] : facts(result)) {
-    text += formatted("- **{}:** {}\n", label, markdown_text(fact));
-  }
-  return text + "\n" + last_line(result) + "\n";
+  return text + report::markdown::bullets(facts(result)) + "\n" + last_line(result) + "\n";
 }
 
 std::string json_view(const bisection& result) {

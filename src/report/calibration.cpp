@@ -1,3 +1,4 @@
+#include "report/markdown_parts.hpp"
 #include "report/phrases.hpp"
 #include "report/report.hpp"
 #include "support/format.hpp"
@@ -83,9 +84,7 @@ std::string terminal_view(const calibration& result, const terminal& screen) {
 
 std::string markdown_view(const calibration& result) {
   auto text = formatted("# Calibration\n\n**{}:** {}.\n\n", headline(result), conclusion(result));
-  for (const auto& [label, finding] : findings(result)) {
-    text += formatted("- **{}:** {}\n", label, markdown_text(finding));
-  }
+  text += markdown::bullets(findings(result));
   for (const auto& note : result.notes) text += "- " + markdown_text(note) + "\n";
   return text + "\n" + state_table(result).markdown();
 }

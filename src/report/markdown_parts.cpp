@@ -66,6 +66,12 @@ std::string bullet(const std::string& label, const std::string& markdown) {
   return formatted("- **{}:** {}\n", label, markdown);
 }
 
+std::string bullets(const std::vector<std::pair<std::string, std::string>>& facts) {
+  std::string text;
+  for (const auto& [label, fact] : facts) text += bullet(label, markdown_text(fact));
+  return text;
+}
+
 std::string opening(const comparison& result) {
   const auto& target = result.sides.target;
   const bool in_progress = target.label.starts_with("working tree");

@@ -23,6 +23,8 @@ std::string status_cell(const compare::state_comparison& state);
 std::string remarks_on(const compare::state_comparison& state);
 
 std::string bullet(const std::string& label, const std::string& markdown);
+/// A bullet for each label and its plain text.
+std::string bullets(const std::vector<std::pair<std::string, std::string>>& facts);
 std::string opening(const compare::comparison& result);
 /// Of more suites than `most`, those with the most changes.
 std::string summary(const compare::comparison& result, const states_by_suite& states,

@@ -3,6 +3,7 @@
 #include "setup/benchmark_switches.hpp"
 #include "support/format.hpp"
 #include "support/text.hpp"
+#include "workspace/paths.hpp"
 
 #include <algorithm>
 #include <set>
@@ -94,7 +95,7 @@ std::vector<user_build> user_build::find(const repo::repository& user, const fs:
 }
 
 std::string user_build::name() const {
-  const auto folder = m_folder.has_filename() ? m_folder : m_folder.parent_path();
+  const auto folder = workspace::normal_path(m_folder);
   const auto from_root = folder.lexically_relative(m_user->root());
   return *from_root.begin() == ".." ? folder : from_root;
 }

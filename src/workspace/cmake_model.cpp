@@ -2,6 +2,7 @@
 
 #include "support/format.hpp"
 #include "support/json.hpp"
+#include "workspace/paths.hpp"
 
 #include <algorithm>
 #include <set>
@@ -36,8 +37,7 @@ const json& list_in(const json& object, const char* key) {
 }
 
 fs::path path_from(const fs::path& folder, const std::string& path) {
-  const auto whole = (folder / path).lexically_normal();
-  return whole.has_filename() ? whole : whole.parent_path();
+  return normal_path(folder / path);
 }
 
 /// While CMake writes a new index, the old one is still there. The greatest name is the latest.
