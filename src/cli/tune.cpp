@@ -140,6 +140,7 @@ exit_code run_tuner(const tune_options& own, const race_options& shared) {
   if (output_options{.file = own.report_file}.format() > output_format::json) {
     throw bad_input("--output: a tuning is written as text, .md or .json");
   }
+  if (!own.report_file.empty()) check_writable(own.report_file);
   const auto& racing = shared.request;
   asked.selection = racing.selection;
   asked.budget = racing.race.budget;

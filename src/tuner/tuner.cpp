@@ -13,6 +13,7 @@
 namespace photofinish::tuner {
 namespace {
 void check_request(const request& asked) {
+  if (!asked.record_file.empty()) check_writable(asked.record_file);
   dispatch::check_flags(asked.slurm_jobs > 0, !asked.sbatch_options.empty(),
                         asked.gpu.index || asked.most_gpus);
   if (asked.slurm_jobs > 0) dispatch::check_slurm(asked.sbatch_options);

@@ -325,6 +325,9 @@ def test_comments_read_alike_as_windows_saves_them_and_preparing_is_done_once():
         (["--template", "tuning.hpp", "--header", "", "--per", "N"], 2, "sizeof(T)"),
         (["--sbatch=--gres=gpu:1"], 2, "needs --slurm"),
         (["-o", "report.html"], 2, ".md or .json"),
+        (["-o", "model.py/new/report.md"], 2, "report.md: Not a directory"),
+        (["--record", "model.py/{group}.csv"], 2, "{group}.csv: Not a directory"),
+        (["--record", ".git"], 2, "cannot write .git: Is a directory"),
     ],
 )
 def test_mistakes_are_named_before_any_variant_is_run(flags, code, message, monkeypatch):
