@@ -19,7 +19,7 @@ std::string why_unfinished(const std::vector<comparison>& shards) {
         .push_back(
             formatted("shard {} did not finish: {}", describe(shard_of(one).part), one.unfinished));
   }
-  if (!stopped.empty()) in_doubt.push_back(first_few(stopped, "; "));
+  if (!stopped.empty()) in_doubt.push_back(first_few(stopped, most_named, "; "));
   return join(in_doubt, "; ");
 }
 
@@ -43,11 +43,11 @@ std::vector<std::string> notes_on_machines(const std::vector<comparison>& shards
     std::vector<std::string> places;
     places.reserve(by_value.size());
     for (const auto& [value, parts] : by_value) {
-      places.push_back(formatted("{} on {}", first_few(parts, ", "), value));
+      places.push_back(formatted("{} on {}", first_few(parts, most_named, ", "), value));
     }
     notes.push_back(
         formatted("The shards ran on different {}: {}. Each verdict holds for its shard's.", kind,
-                  first_few(places, "; ")));
+                  first_few(places, most_named, "; ")));
   }
   return notes;
 }

@@ -9,8 +9,6 @@
 
 namespace photofinish::compare {
 namespace {
-constexpr std::size_t most_named = 10;
-
 std::string name_of(const comparison& one) {
   const auto name = "shard " + describe(shard_of(one).part);
   return one.folder.empty() ? name : formatted("{} ({})", name, one.folder);
@@ -76,7 +74,7 @@ void refuse_foreign(const std::vector<comparison>& shards) {
                     name_of(shards[one]), traits[one][trait].first, shortened(value(one), 200),
                     name_of(shards[usual]), shortened(value(usual), 200))));
     }
-    if (!problems.empty()) throw bad_input(first_few(problems, "\n"));
+    if (!problems.empty()) throw bad_input(first_few(problems, most_named, "\n"));
   }
 }
 
@@ -91,9 +89,9 @@ void require_each_once(const std::vector<comparison>& shards) {
     if (folders[index].size() < 2) continue;
     std::erase(folders[index], "");
     problems.push_back(name + " is repeated" + (folders[index].empty() ? "" : ": ") +
-                       first_few(folders[index], ", "));
+                       first_few(folders[index], most_named, ", "));
   }
-  if (!problems.empty()) throw bad_input(first_few(problems, "\n"));
+  if (!problems.empty()) throw bad_input(first_few(problems, most_named, "\n"));
 }
 
 /// A file that was edited or cut could otherwise lose a regression.
@@ -117,14 +115,6 @@ const shard_description& shard_of(const comparison& one) {
 }
 
 bool has_listed_states(const comparison& one) { return !shard_of(one).states_digest.empty(); }
-
-std::string first_few(std::vector<std::string> items, std::string_view separator) {
-  if (const auto all = items.size(); all > most_named) {
-    items.resize(most_named);
-    items.push_back(formatted("and {} more", all - most_named));
-  }
-  return join(items, separator);
-}
 
 void require_one_whole_race(const std::vector<comparison>& shards) {
   if (shards.empty()) throw bad_input("there are no shards to merge");

@@ -11,6 +11,6 @@ bool has_listed_states(const comparison& one);
 /// @throws bad_input naming those that are missing, repeated, damaged or of another race.
 void require_one_whole_race(const std::vector<comparison>& shards);
 
-/// The first ten, and how many more there are.
-std::string first_few(std::vector<std::string> items, std::string_view separator);
+/// Of the shards in one message.
+inline constexpr std::size_t most_named = 10;
 }  // namespace photofinish::compare

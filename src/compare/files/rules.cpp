@@ -29,6 +29,10 @@ std::size_t repeat_freedom(const estimate& base, const estimate& target) {
 
 double squared(double value) { return value * value; }
 
+double quantile(double tail, std::size_t freedom) {
+  return stats::upper_t_quantile(tail, std::clamp<std::size_t>(freedom, 1, 1000));
+}
+
 /// Symmetric in the two sides. Only positive values have a ratio.
 double signed_size(double base, double target) {
   if (base > 0 && target > 0) return std::log(target / base);
@@ -47,12 +51,6 @@ void judge::learn(const estimate& base, const estimate& target) {
   m_repeat_squares += (base.squares_between + target.squares_between) /
                       squared(deviation_per_allowance * base.default_drift);
   m_repeat_freedom += repeat_freedom(base, target);
-}
-
-double judge::quantile(double tail, std::size_t freedom) {
-  const std::pair key(tail, std::clamp<std::size_t>(freedom, 1, 1000));
-  if (!m_quantiles.contains(key)) m_quantiles[key] = stats::upper_t_quantile(tail, key.second);
-  return m_quantiles[key];
 }
 
 double judge::shared_tail() const {

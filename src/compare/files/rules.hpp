@@ -3,7 +3,6 @@
 #include "compare/comparison.hpp"
 #include "compare/files/estimate.hpp"
 
-#include <map>
 #include <optional>
 
 namespace photofinish::compare {
@@ -44,7 +43,6 @@ class judge {
   ruling by_drift(const estimate& base, const estimate& target, double size);
   estimate steadied(estimate one) const;
   double allowance(const estimate& base, const estimate& target);
-  double quantile(double tail, std::size_t freedom);
   double shared_tail() const;
 
   rule_settings m_settings;
@@ -53,6 +51,5 @@ class judge {
   std::size_t m_repeat_freedom = 0;
   double m_noise_squares = 0;  // of the estimates with few samples
   std::size_t m_with_few_samples = 0;
-  std::map<std::pair<double, std::size_t>, double> m_quantiles;
 };
 }  // namespace photofinish::compare
