@@ -235,9 +235,9 @@ def test_losers_are_dropped_early_but_a_record_has_every_score():
     assert tune(*flags).search["outcomes"] == {"measured": 1, "dropped": 4}
     assert {seen["N"] for seen in events("enter") if seen["knobs"].get("TUNE_X", 1) > 1} == {"1"}
 
-    assert tune(*flags, "--record", "{group}.csv").search["outcomes"] == {"measured": 5}
+    assert tune(*flags, "--record", "new/{group}.csv").search["outcomes"] == {"measured": 5}
     assert len(builds()) == 1 + 5
-    first, _ = sorted(Path().glob("*.csv"))
+    first, _ = sorted(Path("new").iterdir())
     rows = list(csv.DictReader(first.read_text().splitlines()))
     assert [(row["x"], row["status"]) for row in rows] == [(str(x), "ok") for x in range(1, 6)]
     assert [float(row["score"]) for row in rows] == pytest.approx(
@@ -356,6 +356,10 @@ def test_a_broken_base_or_no_working_variant_or_later_trials_end_it():
     query("PRAGMA user_version = 2")
     result = tune("--trials", "trials.sqlite")
     assert (result.code, "Use a newer photofinish" in result.errors) == (2, True)
+
+    query("PRAGMA application_id = 1")
+    result = tune("--trials", "trials.sqlite")
+    assert (result.code, "another kind of database" in result.errors) == (2, True)
 
 
 def test_trials_of_version_1_stay_whole_beside_new_ones():
