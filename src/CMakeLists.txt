@@ -15,4 +15,7 @@ if(PHOTOFINISH_BUILD_PROGRAM)
   endforeach()
   photofinish_share_headers(stats formats compare report saved audit suites race)
   photofinish_build_quickly(repo store workspace dispatch setup ab bisect tuner review ci cli)
+  # The linker keeps the first copy of a template that it meets. An unoptimised module's copy of the
+  # JSON parser would make reading a saved comparison three times as slow.
+  target_link_libraries(photofinish PRIVATE $<TARGET_OBJECTS:photofinish_report>)
 endif()

@@ -139,7 +139,10 @@ void sheet::fail(const sheet_row& row, std::size_t column, const std::string& ca
 std::optional<sheet> find_sheet(std::string_view text, const std::vector<std::string>& headings) {
   const auto start = lower_case(text.substr(0, header_reach));
   for (std::size_t at = 0, lines = 0; at < start.size(); ++lines) {
-    const auto line = text.substr(at, std::min(start.find_first_of("\r\n", at), start.size()) - at);
+    // A file of JSON may be one long line, in which find_first_of would make a call for each byte.
+    const auto end = std::find_if(start.begin() + at, start.end(),
+                                  [](char c) { return c == '\r' || c == '\n'; });
+    const auto line = text.substr(at, end - start.begin() - at);
     const auto mentions = [&](const std::string& heading) {
       return std::string_view(start).substr(at, line.size()).find(heading) != npos;
     };

@@ -16,7 +16,7 @@ const json& member(const json& object, const char* key) {
   static const json absent;
   if (object.is_null()) return absent;
   if (!object.is_object()) throw bad_input(formatted("'{}' should be in an object", key));
-  const auto found = object.find(key);
+  const auto found = object.find(std::string(key));  // whose length rules out most keys at once
   return found == object.end() ? absent : *found;
 }
 

@@ -1,8 +1,11 @@
 """Recording, importing and showing a history."""
 
+import json
 import os
+import resource
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -315,3 +318,19 @@ def test_the_page_shows_steps_and_finds_states(tmp_path):
         browser.choose("#series", "GPU B, driver 570.1 (CUDA 12.8)")
         assert browser.text("#name") == "suite / copy n=0"
         assert (browser.errors, len(browser.requests)) == ([], 1)
+
+
+@pytest.mark.skipif(b"__asan_init" in PHOTOFINISH.read_bytes(), reason="sanitizers are slow")
+def test_importing_keeps_pace_with_pythons_parser(file):
+    """It takes about 4 times the CPU time, and 15 times with an unoptimised parser."""
+    states = [state(f"kernel_{n}", 1 + n / 7, 1 + n / 7) for n in range(500)]
+    races = [saved_race(A, B, *states) for _ in range(20)]
+    started = time.process_time()
+    for race in races:
+        json.loads(race.read_text())
+    parsing = time.process_time() - started
+
+    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    history("--import", *races)
+    importing = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+    assert importing < 9 * parsing
