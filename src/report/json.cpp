@@ -11,7 +11,6 @@
 // These formats are stored by users: keys may be added, but none may go or change its meaning.
 namespace photofinish::report {
 namespace {
-
 json identity_json(const results::state_id& id) {
   json axes = json::object();
   for (const auto& axis : id.axes) axes[axis.name] = axis.value;

@@ -3,7 +3,6 @@
 #include "store/database.hpp"
 
 namespace photofinish::store {
-
 // Results are clustered by state, so that one trend is one short scan.
 inline constexpr const char* schema = R"(
 CREATE TABLE races (

@@ -9,7 +9,6 @@
 
 namespace photofinish::review {
 namespace {
-
 std::string where(const place& at) { return at.text() + (at.is_in_base ? " (in base)" : ""); }
 
 class outline {

@@ -5,7 +5,6 @@
 
 namespace photofinish::tuner {
 namespace {
-
 json knobs_json(const tune::space& variants, const variant& values) {
   auto knobs = json::object();
   for (std::size_t k = 0; k < values.size(); ++k) knobs[variants.knobs[k].name] = values[k];
