@@ -19,7 +19,7 @@ using workspace::lies_within;
 
 /// Empty unless the folder is strictly inside the working tree.
 fs::path from_root(const fs::path& folder, const repo::repository& user) {
-  auto route = (folder / "").lexically_normal().parent_path().lexically_relative(user.root());
+  auto route = workspace::normal_path(folder).lexically_relative(user.root());
   const bool is_inside =
       !route.empty() && route != "." && *route.begin() != ".." && *route.begin() != ".git";
   return is_inside ? route : fs::path{};
@@ -99,7 +99,7 @@ build_places::build_places(const build_request& asked, const repo::repository& u
     sides.base.folder = sides.target.folder = from_root(users_folder, user);
 
   if (raced.is_working_tree && !asked.spares_users_folder && !users_folder.empty()) {
-    const auto folder = (users_folder / "").lexically_normal().parent_path();
+    const auto folder = workspace::normal_path(users_folder);
     check_usable(folder, "the target's build folder", user, cache);
     check_users(folder, user);
     place_target(folder, !asked.target_folder.empty(),
@@ -150,7 +150,7 @@ void build_places::place_base(const fs::path& folder, const repo::repository& us
 void build_places::describe_prebuilt(const fs::path& folder, const repo::repository& user,
                                      const change& raced) {
   const auto opening = formatted("Base is {} as it stands", folder.string());
-  const auto wanted = raced.commits.base.substr(0, 10);
+  const auto wanted = abbreviated(raced.commits.base);
   const auto tree = tree_behind(folder);
   const repo::git there{.directory = tree};
   const auto head = fs::is_directory(tree) ? there.attempt({"rev-parse", "HEAD"}) : std::nullopt;
@@ -163,7 +163,7 @@ void build_places::describe_prebuilt(const fs::path& folder, const repo::reposit
                   opening, wanted));
   } else if (*head != raced.commits.base) {
     warnings.push_back(formatted("{}. Its source, {}, is at {}, but base is {}.", opening,
-                                 tree.string(), head->substr(0, 10), wanted));
+                                 tree.string(), abbreviated(*head), wanted));
   } else if (there.attempt({"status", "--porcelain", "--untracked-files=no"}) != "") {
     warnings.push_back(formatted("{}. Its source, {}, is at {}, but has uncommitted edits.",
                                  opening, tree.string(), wanted));

@@ -1,15 +1,17 @@
 #include "ab/resuming.hpp"
 
+#include "ab/results_folder.hpp"
 #include "repo/repository.hpp"
 #include "support/format.hpp"
+#include "support/text.hpp"
 
 namespace photofinish::ab {
 namespace {
 /// A race of two programs leaves its folder where it ran, and any other at the repository's root.
 std::vector<fs::path> usual_parents() {
-  std::vector<fs::path> parents{fs::current_path() / "benchmark_compare"};
+  std::vector<fs::path> parents{fs::current_path() / usual_results_name};
   try {
-    parents.push_back(repo::repository(fs::current_path()).root() / "benchmark_compare");
+    parents.push_back(repo::repository(fs::current_path()).root() / usual_results_name);
   } catch (const bad_input&) {
     return parents;
   }
@@ -37,7 +39,7 @@ fs::path latest_unfinished(const std::vector<fs::path>& parents) {
 
 std::string code_of(const compare::side_description& side) {
   const auto& edits = side.uncommitted_hash;
-  return side.sha.substr(0, 10) + (edits.empty() ? "" : " with edits " + edits.substr(0, 10));
+  return abbreviated(side.sha) + (edits.empty() ? "" : " with edits " + abbreviated(edits));
 }
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include "repo/github.hpp"
 
 #include "repo/gh.hpp"
+#include "repo/git.hpp"
 #include "support/files.hpp"
 #include "support/format.hpp"
 #include "support/json.hpp"
@@ -35,8 +36,6 @@ std::string complaint_in(const captured& reply) {
 namespace {
 using strings = std::vector<std::string>;
 
-constexpr int needs_login = 4;  // see `gh help exit-codes`
-
 std::string api(const pull_request& about, strings arguments) {
   const auto path = arguments.front();
   arguments.insert(arguments.begin(), "api");
@@ -44,10 +43,6 @@ std::string api(const pull_request& about, strings arguments) {
   auto reply = gh(arguments);
   if (reply.status.succeeded()) return std::move(reply.output);
   throw cannot_finish(formatted("gh api {} failed: {}", path, complaint_in(reply)));
-}
-
-bool is_commit(const std::string& text) {
-  return whole_name_matcher("[0-9a-f]{40}|[0-9a-f]{64}")(text);
 }
 
 /// "https:", "", host, owner, name, "pull" and the number; nothing if it is no such URL.
@@ -73,8 +68,8 @@ pull_request pull_request_in(const json& reply) {
   for (const auto& label : reply.at("labels")) found.labels.push_back(label.at("name"));
 
   const auto parts = parts_of_url(found.url);
-  if (parts.empty() || !is_commit(found.head) ||
-      !(found.merged_as.empty() || is_commit(found.merged_as))) {
+  if (parts.empty() || !is_whole_hash(found.head) ||
+      !(found.merged_as.empty() || is_whole_hash(found.merged_as))) {
     throw cannot_finish("gh's reply has no usable URL or commit");
   }
   found.host = parts[2];
@@ -127,25 +122,6 @@ std::optional<std::uint64_t> own_comment(const pull_request& on, const std::stri
   return own == latest_by_author.end() ? std::nullopt : std::optional(own->second);
 }
 
-/// A file that lasts as long as this object.
-class temporary_file {
- public:
-  explicit temporary_file(const std::string& content)
-      : m_path(fs::temp_directory_path() / "photofinish-XXXXXX") {
-    const descriptor file(::mkstemp(m_path.data()));
-    if (file.get() < 0) throw_errno("cannot create " + m_path);
-    write_all(file.get(), content, m_path);
-  }
-  temporary_file(const temporary_file&) = delete;
-  temporary_file& operator=(const temporary_file&) = delete;
-  ~temporary_file() { ::unlink(m_path.c_str()); }
-
-  const std::string& path() const { return m_path; }
-
- private:
-  std::string m_path;
-};
-
 [[noreturn]] void reject_reply(const json::exception& error) {
   throw cannot_finish(formatted("gh's reply is not what GitHub documents: {}", error.what()));
 }
@@ -186,9 +162,10 @@ std::string keep_one_comment(const pull_request& on, const std::string& marker,
     const auto earlier = own_comment(on, marker);
     const auto path = earlier ? formatted("repos/{}/issues/comments/{}", on.project, *earlier)
                               : formatted("repos/{}/issues/{}/comments", on.project, on.number);
-    const temporary_file request(json_text({{"body", body}}));
-    return json::parse(
-               api(on, {path, "--method", earlier ? "PATCH" : "POST", "--input", request.path()}))
+    const temporary_folder scratch;
+    const auto request = scratch.path() / "comment.json";
+    write_file(request, json_text({{"body", body}}));
+    return json::parse(api(on, {path, "--method", earlier ? "PATCH" : "POST", "--input", request}))
         .value("html_url", on.url);
   } catch (const json::exception& error) {
     reject_reply(error);

@@ -1,6 +1,7 @@
 #include "store/history_file.hpp"
 
 #include "store/schema.hpp"
+#include "support/enumerators.hpp"
 
 namespace photofinish::store {
 namespace {
@@ -46,13 +47,6 @@ result_record result_of(const compare::state_comparison& state) {
           .broke = state.is_broken() && state.is_regression(),
           .accepted = state.accepted.has_value()};
 }
-
-status status_named(const std::string& text) {
-  for (int value = 0; value <= static_cast<int>(status::wrong_output); ++value) {
-    if (text == name(static_cast<status>(value))) return static_cast<status>(value);
-  }
-  return status::unresolved;
-}
 }  // namespace
 
 void batch::add(const compare::comparison& race) {
@@ -78,26 +72,9 @@ void batch::add(const compare::comparison& race) {
 // runs, and it needs no shared memory, which a home folder on a network lacks.
 history_file::history_file(const fs::path& file, access wanted) : m_database(file) {
   m_database.run(wanted == access::write ? "PRAGMA cache_size = -65536; BEGIN IMMEDIATE" : "BEGIN");
-  check_or_create_schema(wanted);
-}
-
-void history_file::check_or_create_schema(access wanted) {
-  const auto owner = m_database.number("PRAGMA application_id");
-  const auto version = m_database.number("PRAGMA user_version");
-  const auto file = m_database.file().string();
-  if (owner == 0 && version == 0 && m_database.number("SELECT count(*) FROM sqlite_master") == 0) {
-    m_is_blank = wanted == access::read;
-    if (m_is_blank) return;
-    m_database.run(formatted("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                             application_id, schema_version, schema));
-  } else if (owner != application_id || version < 1) {
-    throw bad_input(file + " is another program's database, not a photofinish history");
-  } else if (version > schema_version) {
-    throw bad_input(
-        formatted("{} is a history of version {}, and this release reads up to version {}. Use a "
-                  "newer photofinish",
-                  file, version, schema_version));
-  }
+  if (m_database.has_tables_of(history_format)) return;
+  m_is_blank = wanted == access::read;
+  if (!m_is_blank) m_database.create_tables_of(history_format);
 }
 
 void history_file::assign_id(const std::string& identity, state_record& state) {
@@ -198,13 +175,14 @@ std::vector<result_record> history_file::results_of(row_id state) {
   std::vector<result_record> found;
   auto row = m_database.prepare("SELECT * FROM results WHERE state = ?");
   for (row.with(state); row.next();) {
-    found.push_back({.race = row.integer(1),
-                     .status = status_named(row.text(2)),
-                     .time = {.base = row.real(3), .target = row.real(4)},
-                     .change = {.delta = row.real(5), .low = row.real(6), .high = row.real(7)},
-                     .threshold = row.real(8),
-                     .broke = row.integer(9) != 0,
-                     .accepted = row.integer(10) != 0});
+    found.push_back(
+        {.race = row.integer(1),
+         .status = enumerator_named(row.text(2), status::wrong_output).value_or(status::unresolved),
+         .time = {.base = row.real(3), .target = row.real(4)},
+         .change = {.delta = row.real(5), .low = row.real(6), .high = row.real(7)},
+         .threshold = row.real(8),
+         .broke = row.integer(9) != 0,
+         .accepted = row.integer(10) != 0});
   }
   return found;
 }

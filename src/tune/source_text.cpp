@@ -12,10 +12,6 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 }  // namespace
 
-bool is_name_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
-
 bool is_identifier(std::string_view text) {
   return !text.empty() && (text[0] < '0' || text[0] > '9') &&
          std::ranges::all_of(text, is_name_character);
@@ -23,9 +19,7 @@ bool is_identifier(std::string_view text) {
 
 std::string with_plain_spaces(std::string_view source) {
   std::string text(source);
-  for (auto at = text.find("\u00A0"); at != std::string::npos; at = text.find("\u00A0", at)) {
-    text.replace(at, 2, "  ");
-  }
+  replace_all(text, "\u00A0", "  ");
   return text;
 }
 
@@ -33,7 +27,7 @@ std::vector<std::string_view> lines_of(std::string_view text, const std::string&
   if (text.find('\0') != npos) {
     throw bad_input(file_name + " is UTF-16 or not text; save it as UTF-8");
   }
-  while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   std::vector<std::string_view> lines;
   while (!text.empty()) {
     text.remove_prefix(lines.emplace_back(text.substr(0, text.find_first_of("\r\n"))).size());
@@ -43,11 +37,21 @@ std::vector<std::string_view> lines_of(std::string_view text, const std::string&
   return lines;
 }
 
-std::optional<std::string_view> directive_in(std::string_view line, std::string_view word) {
-  const auto text = line.find_first_not_of('/', line.find("//"));
-  const auto comment = text == npos ? std::string_view() : trimmed(line.substr(text));
-  if (!comment.starts_with(word)) return std::nullopt;
-  return trimmed(comment.substr(word.size()));
+std::optional<directive> directive_in(std::string_view line) {
+  const auto slashes = line.find("//");
+  const auto start = line.find_first_not_of('/', slashes);
+  const auto comment = start == npos ? std::string_view() : trimmed(line.substr(start));
+  if (!comment.starts_with('%')) return std::nullopt;
+  const auto end = comment.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ", 1);
+  if (end == 1 || end == npos || comment[end] != '%') return std::nullopt;
+  return directive{.name = comment.substr(1, end - 1),
+                   .text = trimmed(comment.substr(end + 1)),
+                   .follows_code = !trimmed(line.substr(0, slashes)).empty()};
+}
+
+std::optional<std::string_view> directive_in(std::string_view line, std::string_view name) {
+  const auto found = directive_in(line);
+  return found && found->name == name ? std::optional(found->text) : std::nullopt;
 }
 
 void fail_at(const std::string& file_name, std::size_t index, const std::string& cause) {

@@ -19,10 +19,7 @@ range_finder::range_finder(const request& asked, const repo::repository& user,
   m_usual_base = usual_base();
 }
 
-bool range_finder::has(const std::string& ref) const {
-  return m_git.attempt({"rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}"})
-      .has_value();
-}
+bool range_finder::has(const std::string& ref) const { return m_git.find_commit(ref).has_value(); }
 
 std::string range_finder::usual_base() const {
   for (const auto& named :
@@ -178,7 +175,7 @@ void range_finder::find(const std::optional<repo::pull_request>& pull) {
     m_report->unknown.push_back(formatted(
         "The checkout is not at the head of pull request {0}, {1}, so its threads and checks are "
         "of other code. --pr {0} reviews that head.",
-        pull->number, pull->head.substr(0, 10)));
+        pull->number, abbreviated(pull->head)));
   }
 }
 }  // namespace photofinish::review

@@ -5,8 +5,6 @@
 
 namespace photofinish::tuner {
 namespace {
-json text_or_null(const std::string& text) { return text.empty() ? json() : json(text); }
-
 json knobs_json(const tune::space& variants, const variant& values) {
   auto knobs = json::object();
   for (std::size_t k = 0; k < values.size(); ++k) knobs[variants.knobs[k].name] = values[k];
