@@ -57,8 +57,9 @@ WORKFLOW_VALUES = {
     "${{ matrix.shard }}": "1",
 }
 
-# Flags of other programs that the manual names on their own.
+# Flags of other programs that the manual names on their own, and the one that only shells pass.
 OTHERS_FLAGS = {"--benchmark_min_time", "--benchmark_repetitions", "--bind-to", "--extended-lambda"}
+OTHERS_FLAGS |= {"--mca", "--complete"}
 
 COMMANDS = {command: page for page in PAGES for command in page.commands}
 SUBCOMMANDS = {line.split()[1] for line in COMMANDS if re.match(r"photofinish [a-z]", line)}
