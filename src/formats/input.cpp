@@ -88,7 +88,7 @@ std::string_view input::text() const {
 std::string place_in(std::string_view text, std::size_t offset) {
   const auto before = text.substr(0, offset);
   return formatted("line {}, column {}", std::ranges::count(before, '\n') + 1,
-                   display_width(before.substr(before.rfind('\n') + 1)) + 1);
+                   character_count(before.substr(before.rfind('\n') + 1)) + 1);
 }
 
 std::string in_quotes(std::string_view text) { return "'" + printable(shortened(text, 60)) + "'"; }

@@ -1,5 +1,7 @@
 #include "support/text.hpp"
 
+#include "support/format.hpp"
+
 #include <algorithm>
 #include <cctype>
 #include <numeric>
@@ -11,11 +13,26 @@ bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0x
 bool is_alphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
 bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 
-std::size_t offset_of_character(std::string_view text, std::size_t index) {
-  for (std::size_t offset = 0; offset < text.size(); ++offset) {
-    if (starts_character(text[offset]) && index-- == 0) return offset;
+std::string_view first_character(std::string_view text) {
+  return {text.begin(), std::find_if(text.begin() + 1, text.end(), starts_character)};
+}
+
+std::size_t columns_of(std::string_view character) {
+  // fmt knows which are wide, and leaves those unpadded.
+  return character.size() > 1 && formatted("{:2}", character) == character ? 2 : 1;
+}
+
+/// The longest start that fits.
+std::string_view start_within(std::string_view text, std::size_t width) {
+  std::size_t bytes = 0;
+  while (bytes < text.size()) {
+    const auto character = first_character(text.substr(bytes));
+    const auto columns = columns_of(character);
+    if (columns > width) break;
+    width -= columns;
+    bytes += character.size();
   }
-  return text.size();
+  return text.substr(0, bytes);
 }
 
 /// The bytes of the control character that starts the text, or 0.
@@ -146,8 +163,18 @@ std::string printable(std::string_view text) {
   return clean;
 }
 
-std::size_t display_width(std::string_view text) {
+std::size_t character_count(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const auto character = first_character(text);
+    width += columns_of(character);
+    text.remove_prefix(character.size());
+  }
+  return width;
 }
 
 std::string shortened(std::string_view text, std::size_t width) {
@@ -155,14 +182,16 @@ std::string shortened(std::string_view text, std::size_t width) {
   if (length <= width) return std::string(text);
   const auto head = (width - 1) / 2;
   const auto tail = width - 1 - head;
-  return std::string(text.substr(0, offset_of_character(text, head))) + "…" +
-         std::string(text.substr(offset_of_character(text, length - tail)));
+  auto ending = text.substr(start_within(text, length - tail).size());
+  if (display_width(ending) > tail) ending.remove_prefix(first_character(ending).size());
+  return std::string(start_within(text, head)) + "…" + std::string(ending);
 }
 
 std::vector<std::string> cut_into_lines(std::string_view text, std::size_t width) {
   std::vector<std::string> lines;
   while (!text.empty()) {
-    text.remove_prefix(lines.emplace_back(text.substr(0, offset_of_character(text, width))).size());
+    const auto line = start_within(text, width);
+    text.remove_prefix(lines.emplace_back(line.empty() ? first_character(text) : line).size());
   }
   return lines;
 }

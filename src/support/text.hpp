@@ -47,16 +47,18 @@ std::string not_among(std::string_view kind, std::string_view name,
 /// reverse what follows it.
 std::string printable(std::string_view text);
 
-/// In characters, not bytes.
+std::size_t character_count(std::string_view text);
+
+/// In a terminal's columns, of which Chinese, Japanese and Korean characters and emoji take two.
 std::size_t display_width(std::string_view text);
 
-/// Cut to `width` characters by dropping the middle, since names differ at either end.
+/// Cut to `width` columns by dropping the middle, since names differ at either end.
 std::string shortened(std::string_view text, std::size_t width);
 
 /// Lines of at most `width` characters, broken at spaces; a longer word keeps its own line.
 std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 
-/// Lines of `width` characters, but for the last, whatever the words.
+/// Lines of `width` columns, but for the last, whatever the words.
 std::vector<std::string> cut_into_lines(std::string_view text, std::size_t width);
 
 /// One word for a POSIX shell.

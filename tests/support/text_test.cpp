@@ -87,6 +87,30 @@ TEST(Shortening, KeepsBothEndsAndWholeCharacters) {
   EXPECT_EQ(shortened("short", 5), "short");
 }
 
+TEST(WideCharacters, TakeTwoColumns) {
+  EXPECT_EQ(display_width("排序 µs…🚀"), 10);
+  EXPECT_EQ(character_count("排序 µs…🚀"), 7);
+  EXPECT_EQ(padded("排序", 6, alignment::right), "  排序");
+  EXPECT_EQ(shortened("基数排序的时间", 8), "基…时间");
+  EXPECT_EQ(shortened("基数排序的时间", 7), "基…间");
+  EXPECT_EQ(cut_into_lines("a基数排", 4), (std::vector<std::string>{"a基", "数排"}));
+  EXPECT_EQ(cut_into_lines("基数", 1), (std::vector<std::string>{"基", "数"}));
+}
+
+TEST(WideCharacters, NeverOverflowTheirRoom) {
+  const std::vector<std::string> characters{"a", " ", "µ", "…", "排", "🚀"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 500; ++round) {
+    std::string text;
+    for (auto left = random() % 20; left > 0; --left) text += characters[random() % 6];
+    const std::size_t width = 2 + random() % 20;
+    ASSERT_LE(display_width(shortened(text, width)), width) << text;
+    const auto lines = cut_into_lines(text, width);
+    ASSERT_EQ(join(lines, ""), text);
+    for (const auto& line : lines) ASSERT_LE(display_width(line), width) << text;
+  }
+}
+
 TEST(UnknownNames, GetASuggestionOrTheChoices) {
   EXPECT_EQ(not_among("suite", "strngs", {"join", "strings"}),
             "there is no suite 'strngs'. Did you mean 'strings'?");
