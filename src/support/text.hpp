@@ -49,7 +49,7 @@ std::string printable(std::string_view text);
 
 std::size_t character_count(std::string_view text);
 
-/// In a terminal's columns, of which Chinese, Japanese and Korean characters and emoji take two.
+/// In a terminal's columns, of which Chinese, Japanese and Korean characters take two.
 std::size_t display_width(std::string_view text);
 
 /// Cut to `width` columns by dropping the middle, since names differ at either end.

@@ -88,8 +88,8 @@ TEST(Shortening, KeepsBothEndsAndWholeCharacters) {
 }
 
 TEST(WideCharacters, TakeTwoColumns) {
-  EXPECT_EQ(display_width("排序 µs…🚀"), 10);
-  EXPECT_EQ(character_count("排序 µs…🚀"), 7);
+  EXPECT_EQ(display_width("排序 µs…😀"), 10);
+  EXPECT_EQ(character_count("排序 µs…😀"), 7);
   EXPECT_EQ(padded("排序", 6, alignment::right), "  排序");
   EXPECT_EQ(shortened("基数排序的时间", 8), "基…时间");
   EXPECT_EQ(shortened("基数排序的时间", 7), "基…间");
@@ -98,7 +98,7 @@ TEST(WideCharacters, TakeTwoColumns) {
 }
 
 TEST(WideCharacters, NeverOverflowTheirRoom) {
-  const std::vector<std::string> characters{"a", " ", "µ", "…", "排", "🚀"};
+  const std::vector<std::string> characters{"a", " ", "µ", "…", "排", "😀"};
   std::mt19937 random(1);
   for (int round = 0; round < 500; ++round) {
     std::string text;
