@@ -25,7 +25,7 @@ class Stages:
     shared: list[Command]
 
 
-def our_stages(pytest: list[str], jobs: str) -> Stages:
+def our_stages(pytest: list[str], jobs: int) -> Stages:
     marked = [*pytest, "tests/e2e", "-m"]
     installed = ["scripts/with-wheel", "build/python-tools/bin/python", "build/test-wheel"]
     wheel = [*installed, "-m", "pytest", "tests/wheel", "-m"]
@@ -33,8 +33,8 @@ def our_stages(pytest: list[str], jobs: str) -> Stages:
         whole_machine=[[*marked, "whole_machine"], [*pytest, "tests/gpu"]],
         own_cores=[[*marked, "alone and not whole_machine"], [*wheel, "alone"]],
         shared=[
-            ["ctest", "--preset", "tests", "--parallel", jobs],
-            [*marked, "not alone and not whole_machine", f"-n{jobs}", "--dist=loadfile"],
+            ["ctest", "--preset", "tests", "--parallel", str(jobs)],
+            [*marked, "not alone and not whole_machine", f"-n{jobs + 1}", "--dist=loadfile"],
             [*wheel, "not alone"],
         ],
     )
@@ -103,7 +103,7 @@ def all_pass_beside(stages: Stages, filler: Command) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pytest", type=shlex.split, required=True, help="the command")
-    parser.add_argument("--jobs", required=True)
+    parser.add_argument("--jobs", type=int, required=True)
     parser.add_argument("--lint", action="store_true")
     options = parser.parse_args()
     # So that the linters, in a process group of their own, end with us.
