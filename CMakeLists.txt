@@ -16,7 +16,6 @@ option(NVBench_ENABLE_TESTING "Another name for PHOTOFINISH_BUILD_TESTS" OFF)
 option(NVBench_ENABLE_HEADER_TESTING "Another name for PHOTOFINISH_BUILD_TESTS" OFF)
 option(NVBench_ENABLE_DEVICE_TESTING "Another name for PHOTOFINISH_BUILD_TESTS" OFF)
 option(PHOTOFINISH_BUILD_TESTS "Build the tests" OFF)
-option(PHOTOFINISH_TEST_OLDEST_GPU "Build the primitives' GPU tests for sm_75 too" ON)
 option(PHOTOFINISH_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(PHOTOFINISH_UNITY_BUILD "Compile each folder as one file, which is quicker from scratch" ON)
 

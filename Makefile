@@ -7,7 +7,7 @@ KERNELS ?= ON
 PYTHON ?= python3
 
 .PHONY: build install demo test check test-build test-wheel lint format kernel-benchmarks gpu-bundle \
-  gpu-check bench tune transfer transfer-libraries transfer-bundle transfer-bench \
+  gpu-test-build gpu-check bench tune transfer transfer-libraries transfer-bundle transfer-bench \
   python-tools wheel python-bench clean
 .NOTPARALLEL:
 
@@ -75,12 +75,15 @@ build/english.txt:
 	mv $@.part $@
 
 kernel-benchmarks: test-build build/english.txt
-	cmake --build --preset tests --parallel $(JOBS) --target primitives_bench
+	cmake --build --preset tests --parallel $(JOBS) --target primitives_bench string_search_bench
 
-gpu-bundle: kernel-benchmarks build/peers
+gpu-test-build: test-build
+	cmake --build --preset tests --parallel $(JOBS) --target primitives_gpu_tests string_search_bench
+
+gpu-bundle: gpu-test-build kernel-benchmarks build/peers
 	scripts/pack-gpu-bundle
 
-gpu-check: test-build
+gpu-check: gpu-test-build
 	@scripts/install-packages test
 	scripts/pack-gpu-bundle
 	build/gpu-bundle/run tests sanitizer

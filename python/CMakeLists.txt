@@ -35,7 +35,7 @@ target_compile_options(typed_kernels PRIVATE --threads=0)
 set_target_properties(typed_kernels PROPERTIES CUDA_ARCHITECTURES "${PHOTOFINISH_CUDA_ARCHITECTURES}")
 if(PHOTOFINISH_PYTHON_INT32_ONLY)
   target_compile_definitions(typed_kernels PRIVATE PHOTOFINISH_PYTHON_INT32_ONLY)
-  set_target_properties(typed_kernels PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+  set_target_properties(typed_kernels PROPERTIES CUDA_ARCHITECTURES "75-virtual;90-real")
 endif()
 
 add_extension(_kernels kernels kernels/module.cpp)

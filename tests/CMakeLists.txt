@@ -60,11 +60,13 @@ find_package(benchmark REQUIRED)
 add_executable(google_fixture fixtures/google_fixture.cpp)
 target_link_libraries(google_fixture PRIVATE benchmark::benchmark)
 
+set(local_gpus ${CMAKE_CUDA_ARCHITECTURES_NATIVE})
+list(FILTER local_gpus INCLUDE REGEX "^[0-9]+-real$")
+
 if(PHOTOFINISH_HAS_HARNESS)
   photofinish_add_tests(harness api_test.cpp measure_test.cpp)
   # The GPU bundle's architecture, and those of this machine's GPUs.
-  set(fixture_architectures ${CMAKE_CUDA_ARCHITECTURES_NATIVE})
-  list(FILTER fixture_architectures INCLUDE REGEX "^[0-9]+-real$")
+  set(fixture_architectures ${local_gpus})
   list(REMOVE_ITEM fixture_architectures 90-real)
   list(APPEND fixture_architectures 90)
   foreach(source api_fixture.cpp main_fixture.cpp nvml_fixture.cpp race_fixture.cpp stock_fixture.cpp
@@ -92,4 +94,9 @@ if(TARGET photofinish::string_search)
   add_subdirectory(string_search)
   add_subdirectory(${PROJECT_SOURCE_DIR}/benchmarks/primitives primitive_benchmarks)
   add_subdirectory(primitives)
+  # Slow to compile, and of use only on a GPU. The GPU bundle asks for them by name.
+  if(NOT local_gpus)
+    set_target_properties(primitives_gpu_tests search_states string_search_bench
+      PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endif()

@@ -131,7 +131,7 @@ def test_the_installed_primitives_build_and_size_their_scratch(tmp_path, monkeyp
                 }""",
         }
     )
-    configure_and_build(f"-DCMAKE_PREFIX_PATH={PREFIX}")
+    configure_and_build(f"-DCMAKE_PREFIX_PATH={PREFIX}", "-DCMAKE_CUDA_ARCHITECTURES=90")
     assert run("build/scratch").returncode == 0
 
 

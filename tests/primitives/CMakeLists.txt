@@ -6,7 +6,4 @@ add_executable(primitives_gpu_tests
   sort_contract_test.cu sort_reference.cpp sort_test.cpp)
 target_include_directories(primitives_gpu_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(primitives_gpu_tests PRIVATE photofinish::primitives GTest::gtest_main)
-set_property(TARGET primitives_gpu_tests PROPERTY CUDA_ARCHITECTURES 90-real)
-if(PHOTOFINISH_TEST_OLDEST_GPU)
-  set_property(TARGET primitives_gpu_tests APPEND PROPERTY CUDA_ARCHITECTURES 75-virtual)
-endif()
+set_target_properties(primitives_gpu_tests PROPERTIES CUDA_ARCHITECTURES "75-virtual;90-real")
