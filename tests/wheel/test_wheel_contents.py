@@ -5,6 +5,7 @@ import sys
 import tarfile
 from pathlib import Path
 
+import pytest
 from photofinish import bench
 
 from helpers import ROOT, run, write
@@ -34,6 +35,7 @@ def test_a_benchmark_builds_against_the_wheel_and_is_raced(tmp_path, monkeypatch
 
 
 def test_the_sdist_has_every_source_and_nothing_built(tmp_path):
+    pytest.importorskip("scikit_build_core")
     pack = "import sys, scikit_build_core.build as backend; backend.build_sdist(sys.argv[1])"
     assert run(sys.executable, "-c", pack, tmp_path, cwd=ROOT).returncode == 0
     with tarfile.open(next(tmp_path.glob("photofinish-*.tar.gz"))) as sdist:
