@@ -131,7 +131,8 @@ def test_the_installed_primitives_build_and_size_their_scratch(tmp_path, monkeyp
                 }""",
         }
     )
-    configure_and_build(f"-DCMAKE_PREFIX_PATH={PREFIX}", "-DCMAKE_CUDA_ARCHITECTURES=90")
+    oldest_and_hopper = "-DCMAKE_CUDA_ARCHITECTURES=75-virtual;90-real"
+    configure_and_build(f"-DCMAKE_PREFIX_PATH={PREFIX}", oldest_and_hopper)
     assert run("build/scratch").returncode == 0
 
 
