@@ -55,7 +55,7 @@ std::size_t display_width(std::string_view text);
 /// Cut to `width` columns by dropping the middle, since names differ at either end.
 std::string shortened(std::string_view text, std::size_t width);
 
-/// Lines of at most `width` characters, broken at spaces; a longer word keeps its own line.
+/// Lines of at most `width` columns, broken at spaces; a longer word keeps its own line.
 std::vector<std::string> wrapped(std::string_view text, std::size_t width);
 
 /// Lines of `width` columns, but for the last, whatever the words.
