@@ -136,5 +136,23 @@ TEST_P(Exchange, APacedLinkIsNeverFasterThanItsRateEvenAfterARest) {
   }
   EXPECT_THROW(paced(link, 0), std::invalid_argument);
 }
+
+TEST_P(Exchange, APacedLinkTakesEveryMessageWhileTheRealOneStalls) {
+  add(sample("random", 100'000), {.chunk_bytes = 1000});
+  auto moving = make(10'000, 0);
+  loopback link(*place);
+  link.is_cut = true;
+  const auto slow = paced(link, 1e9);
+  EXPECT_THROW(moving.run(*slow, 0.02), peer_lost);
+
+  // With no more sends from the exchange, all ten are there to be received.
+  link.is_cut = false;
+  const auto spare = room(10'000);
+  for (int message = 0; message < 10; ++message) {
+    if (message >= static_cast<int>(channel::window)) link.start_receive(spare.data(), 10'000);
+    for (int poll = 0; poll < 100 && !link.finish_receive(); ++poll) slow->finish_send();
+  }
+  EXPECT_EQ(link.messages, 10);
+}
 }  // namespace
 }  // namespace photofinish::transfer

@@ -82,7 +82,8 @@ constexpr std::array all_flags{
     flag{0, "sweep", nullptr,
          "-A all --chunk-sizes 16KiB,64KiB,256KiB,1MiB, unless those are given",
          [](parse_state& to, text_value) { to.sweeps = true; }},
-    flag{0, "segment", "SIZE", "Raw bytes in a message (2,048 chunks on a GPU, else 1MiB)",
+    flag{0, "segment", "SIZE",
+         "Raw bytes in a message (on a GPU 2,048 chunks, 3,072 for ans; else 1MiB)",
          [](parse_state& to, text_value text) {
            const auto bytes = to.asked.segment_bytes = parse_size(text);
            if (bytes == 0 || bytes > most_bytes_per_frame) throw bad_input("give 1 B to 1 GiB");

@@ -38,10 +38,11 @@ coders<Coder> make_coders(const segment_list& list, std::size_t lanes, placement
 /// How far one direction's messages have got.
 struct message_count {
   std::size_t total;
+  std::size_t window;
   std::size_t started = 0;
   std::size_t finished = 0;
 
-  bool has_room() const { return started < total && started - finished < channel::window; }
+  bool has_room() const { return started < total && started - finished < window; }
   bool is_under_way() const { return finished < started; }
   bool is_done() const { return finished == total; }
 };
@@ -149,8 +150,8 @@ class exchange::engine {
   }
 
   void poll_until_done(channel& link, double timeout, bool decodes_on_arrival) {
-    message_count sends{out.segments.size()};
-    message_count receives{in.segments.size()};
+    message_count sends{out.segments.size(), link.send_window()};
+    message_count receives{in.segments.size(), channel::window};
     double last_progress = steady_seconds();
     while (!sends.is_done() || !receives.is_done()) {
       const bool sent = advance_sending(link, sends);

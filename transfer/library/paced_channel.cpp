@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <limits>
 #include <stdexcept>
 
 namespace photofinish::transfer {
@@ -12,6 +13,9 @@ class paced_channel final : public channel {
  public:
   paced_channel(channel& inner, double bytes_per_second)
       : m_inner(&inner), m_rate(bytes_per_second) {}
+
+  /// The real link may be late, as a copy within a busy GPU is. That must not idle the paced one.
+  std::size_t send_window() const override { return std::numeric_limits<std::size_t>::max(); }
 
   void reserve(std::size_t bytes) override { m_inner->reserve(bytes); }
 
@@ -22,7 +26,7 @@ class paced_channel final : public channel {
   }
 
   bool finish_send() override {
-    for (; !m_held.empty() && m_held.front().due <= steady_seconds(); m_held.pop_front()) {
+    for (; may_release(); m_held.pop_front()) {
       m_inner->start_send(m_held.front().data, m_held.front().bytes);
       ++m_released;
     }
@@ -38,6 +42,11 @@ class paced_channel final : public channel {
   std::optional<std::size_t> finish_receive() override { return m_inner->finish_receive(); }
 
  private:
+  bool may_release() const {
+    return !m_held.empty() && m_held.front().due <= steady_seconds() &&
+           m_released < m_inner->send_window();
+  }
+
   struct held_message {
     const void* data;
     std::size_t bytes;

@@ -7,11 +7,15 @@
 
 namespace photofinish::transfer {
 namespace {
+/// nvCOMP gives a chunk to a warp or a block, so only thousands of them fill a GPU. More would make
+/// the pipeline slow to fill, but ANS has a step in each call that takes as long for few chunks.
+std::size_t chunks_in_gpu_segment(algorithm kind) { return kind == algorithm::ans ? 3072 : 2048; }
+
 std::size_t segment_bytes_for(const codec& settings, const exchange_options& options) {
-  // nvCOMP gives a chunk to a warp or a block, so only thousands of them fill a GPU.
   const auto usual = options.where.on == processor::cpu
                          ? std::size_t{1} << 20
-                         : std::min(2048 * settings.chunk_bytes, std::size_t{512} << 20);
+                         : std::min(chunks_in_gpu_segment(settings.kind) * settings.chunk_bytes,
+                                    std::size_t{512} << 20);
   const auto wanted = options.segment_bytes == 0 ? usual : options.segment_bytes;
   if (wanted > most_bytes_per_frame) throw std::invalid_argument("a segment has at most 1 GiB");
   return std::max<std::size_t>(wanted / settings.chunk_bytes, 1) * settings.chunk_bytes;

@@ -13,6 +13,9 @@ class channel {
 
   virtual ~channel() = default;
 
+  /// A channel that queues sends by itself may take more of them.
+  virtual std::size_t send_window() const { return window; }
+
   /// Prepares for messages of this size, while none is under way.
   virtual void reserve(std::size_t /*bytes*/) {}
 

@@ -23,7 +23,7 @@ struct incoming {
 struct exchange_options {
   placement where;
   /// The raw bytes in one message, rounded down to whole chunks; the same on both ends. 0 means
-  /// 1 MiB on the CPU, and 2,048 chunks or at most 512 MiB on a GPU.
+  /// 1 MiB on the CPU, and on a GPU 2,048 chunks (3,072 for ANS) or at most 512 MiB.
   std::size_t segment_bytes = 0;
   /// How many segments are compressed at once, and how many decompressed, each by its own thread.
   /// 0 means 1 on the CPU and 4 on a GPU.

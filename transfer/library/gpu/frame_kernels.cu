@@ -1,6 +1,8 @@
 #include "frame_kernels.hpp"
 #include "runtime.hpp"
 
+#include <algorithm>
+
 namespace photofinish::transfer::gpu {
 namespace {
 using frame::word;
@@ -11,6 +13,15 @@ constexpr std::size_t tile_words = std::size_t{threads} * loads_in_flight;
 
 unsigned blocks_for(std::size_t items, std::size_t per_block) {
   return items == 0 ? 1 : static_cast<unsigned>((items + per_block - 1) / per_block);
+}
+
+/// Framing mostly waits for memory, and the other lanes' codecs mostly compute. One looping block
+/// on each multiprocessor leaves them the rest of it, where a full grid would push them out.
+unsigned few_blocks_for(std::size_t items, std::size_t per_block) {
+  int processors = 0;
+  check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, current_device()),
+        "describing the GPU");
+  return std::min(blocks_for(items, per_block), static_cast<unsigned>(processors));
 }
 
 __device__ std::size_t thread_in_grid() { return std::size_t{blockIdx.x} * threads + threadIdx.x; }
@@ -29,18 +40,20 @@ __device__ word word_at(const void* data, std::size_t bytes, std::size_t positio
 template <typename Visit>
 __device__ void visit_tile(const void* data, std::size_t bytes, std::size_t first, std::size_t end,
                            Visit visit) {
-  const std::size_t mine = first + threadIdx.x;
   const std::size_t whole_words = bytes / sizeof(word);
+  const auto in_tile =
+      static_cast<unsigned>(whole_words > first ? min(whole_words - first, tile_words) : 0);
+  const word* const mine = static_cast<const word*>(data) + first + threadIdx.x;
   word values[loads_in_flight];
 #pragma unroll
-  for (std::size_t load = 0; load < loads_in_flight; ++load) {
-    const auto position = mine + load * threads;
-    values[load] = position < whole_words ? static_cast<const word*>(data)[position] : 0;
+  for (unsigned load = 0; load < loads_in_flight; ++load) {
+    values[load] = threadIdx.x + load * threads < in_tile ? mine[std::size_t{load} * threads] : 0;
   }
 #pragma unroll
-  for (std::size_t load = 0; load < loads_in_flight; ++load) {
-    const auto position = mine + load * threads;
-    if (position < whole_words) visit(position, values[load]);
+  for (unsigned load = 0; load < loads_in_flight; ++load) {
+    if (threadIdx.x + load * threads < in_tile) {
+      visit(first + threadIdx.x + std::size_t{load} * threads, values[load]);
+    }
   }
   const auto ragged = whole_words + threadIdx.x;
   if (ragged < end && ragged >= first && ragged < first + tile_words) {
@@ -59,14 +72,14 @@ __device__ void add_to_checksum(word sum, tally* totals) {
   atomicAdd(&totals->checksum, sum);
 }
 
-/// A tile for each block.
-__device__ void add_tile_to_checksum(const void* data, std::size_t bytes, std::size_t first_word,
-                                     tally* totals) {
+__device__ void add_words_to_checksum(const void* data, std::size_t bytes, tally* totals) {
+  const auto words = (bytes + 7) / 8;
   word sum = 0;
-  visit_tile(data, bytes, blockIdx.x * tile_words, (bytes + 7) / 8,
-             [&](std::size_t position, word value) {
-               if (position >= first_word) sum += frame::checksum_term(value, position);
-             });
+  for (auto first = blockIdx.x * tile_words; first < words; first += gridDim.x * tile_words) {
+    visit_tile(data, bytes, first, words, [&](std::size_t position, word value) {
+      sum += frame::checksum_term(value, position);
+    });
+  }
   add_to_checksum(sum, totals);
 }
 
@@ -84,10 +97,10 @@ __global__ void cut_into_chunks(frame::layout cut, char* raw, char* slots, std::
   chunks.statuses[chunk] = 0;
 }
 
-/// A block for each chunk. They claim their places as they come, which saves a prefix sum.
-__global__ void __launch_bounds__(threads)
-    gather_chunks(frame::layout cut, const char* raw, batch chunks, word* target, tally* totals) {
-  const std::size_t chunk = blockIdx.x;
+/// By a whole block. Chunks claim their places as they come, which saves a prefix sum. Gives this
+/// thread's part of the checksum.
+__device__ word gather_chunk(const frame::layout& cut, std::size_t chunk, const char* raw,
+                             const batch& chunks, word* target, tally* totals) {
   const void* source = raw + cut.start_of(chunk);
   std::size_t bytes = cut.size_of(chunk);
   const bool is_coded = chunk < cut.coded_chunks;
@@ -107,14 +120,24 @@ __global__ void __launch_bounds__(threads)
     sum = frame::checksum_term(entry, frame::header_words + chunk);
   }
   __syncthreads();
-
   const auto start = offset / sizeof(word);
+  __syncthreads();  // before the next chunk's offset
+
   const auto words = frame::padded(bytes) / sizeof(word);
   for (std::size_t first = 0; first < words; first += tile_words) {
     visit_tile(source, bytes, first, words, [&](std::size_t position, word value) {
       target[start + position] = value;
       sum += frame::checksum_term(value, start + position);
     });
+  }
+  return sum;
+}
+
+__global__ void __launch_bounds__(threads)
+    gather_chunks(frame::layout cut, const char* raw, batch chunks, word* target, tally* totals) {
+  word sum = 0;
+  for (std::size_t chunk = blockIdx.x; chunk < cut.chunks; chunk += gridDim.x) {
+    sum += gather_chunk(cut, chunk, raw, chunks, target, totals);
   }
   add_to_checksum(sum, totals);
 }
@@ -136,7 +159,11 @@ __global__ void write_header(frame::layout cut, word* target, tally* totals) {
 __global__ void __launch_bounds__(threads)
     inspect_frame(frame::layout cut, char* source, std::size_t frame_bytes, char* raw, batch chunks,
                   tally* totals) {
-  if (thread_in_grid() == 0) totals->header = *reinterpret_cast<const frame::header*>(source);
+  if (thread_in_grid() == 0) {
+    totals->header = *reinterpret_cast<const frame::header*>(source);
+    // The sum below takes in the checksum itself.
+    atomicAdd(&totals->checksum, -frame::checksum_term(totals->header.checksum, 0));
+  }
   for (auto chunk = thread_in_grid(); chunk < cut.chunks;
        chunk += std::size_t{gridDim.x} * threads) {
     const auto entry = entry_of(source, chunk);
@@ -150,17 +177,21 @@ __global__ void __launch_bounds__(threads)
       chunks.raw_bytes[item] = cut.size_of(chunk);
     }
   }
-  add_tile_to_checksum(source, frame_bytes, 1, totals);
+  add_words_to_checksum(source, frame_bytes, totals);
+}
+
+__global__ void count_failures(batch chunks, std::size_t count, tally* totals) {
+  const auto item = thread_in_grid();
+  if (item >= count) return;
+  if (chunks.statuses[item] != 0 || chunks.decoded_bytes[item] != chunks.raw_bytes[item]) {
+    atomicAdd(&totals->failures, 1);
+  }
 }
 
 /// A block for each chunk.
 __global__ void __launch_bounds__(threads)
-    complete_chunks(frame::layout cut, const char* source, char* raw, batch chunks, tally* totals) {
+    copy_stored_chunks(frame::layout cut, const char* source, char* raw) {
   const std::size_t chunk = blockIdx.x;
-  if (threadIdx.x == 0 && chunk < totals->packed_chunks &&
-      (chunks.statuses[chunk] != 0 || chunks.decoded_bytes[chunk] != chunks.raw_bytes[chunk])) {
-    atomicAdd(&totals->failures, 1);
-  }
   const auto entry = entry_of(source, chunk);
   if (entry.bytes < cut.size_of(chunk)) return;
   const char* const from = source + entry.offset;
@@ -176,7 +207,7 @@ __global__ void __launch_bounds__(threads)
 
 __global__ void __launch_bounds__(threads)
     sum_words(const void* data, std::size_t bytes, tally* totals) {
-  add_tile_to_checksum(data, bytes, 0, totals);
+  add_words_to_checksum(data, bytes, totals);
 }
 
 /// A batch has one type for both directions, so nothing in it is const.
@@ -195,25 +226,26 @@ void queue_cutting(const frame::layout& cut, const void* raw, void* slots, std::
 void queue_framing(const frame::layout& cut, const void* raw, const batch& chunks, void* target,
                    tally* totals, cudaStream_t stream) {
   auto* const words = static_cast<word*>(target);
-  if (cut.chunks > 0) {
-    gather_chunks<<<cut.chunks, threads, 0, stream>>>(cut, as_bytes(raw), chunks, words, totals);
-  }
+  gather_chunks<<<few_blocks_for(cut.chunks, 1), threads, 0, stream>>>(cut, as_bytes(raw), chunks,
+                                                                       words, totals);
   write_header<<<1, 1, 0, stream>>>(cut, words, totals);
   check_launch();
 }
 
 void queue_inspection(const frame::layout& cut, const void* source, std::size_t frame_bytes,
                       void* raw, const batch& chunks, tally* totals, cudaStream_t stream) {
-  inspect_frame<<<blocks_for(frame_bytes, tile_words * sizeof(word)), threads, 0, stream>>>(
+  inspect_frame<<<few_blocks_for(frame_bytes, tile_words * sizeof(word)), threads, 0, stream>>>(
       cut, as_bytes(source), frame_bytes, as_bytes(raw), chunks, totals);
   check_launch();
 }
 
 void queue_completion(const frame::layout& cut, const void* source, void* raw, const batch& chunks,
-                      tally* totals, cudaStream_t stream) {
-  if (cut.chunks == 0) return;
-  complete_chunks<<<cut.chunks, threads, 0, stream>>>(cut, as_bytes(source), as_bytes(raw), chunks,
-                                                      totals);
+                      std::size_t packed_chunks, tally* totals, cudaStream_t stream) {
+  count_failures<<<blocks_for(packed_chunks, threads), threads, 0, stream>>>(chunks, packed_chunks,
+                                                                             totals);
+  if (packed_chunks < cut.chunks) {
+    copy_stored_chunks<<<cut.chunks, threads, 0, stream>>>(cut, as_bytes(source), as_bytes(raw));
+  }
   check_launch();
 }
 

@@ -30,7 +30,7 @@ void queue_inspection(const frame::layout& cut, const void* source, std::size_t 
 
 /// Copies the stored chunks, and counts those that nvCOMP failed on.
 void queue_completion(const frame::layout& cut, const void* source, void* raw, const batch& chunks,
-                      tally* totals, cudaStream_t stream);
+                      std::size_t packed_chunks, tally* totals, cudaStream_t stream);
 
 /// `frame::checksum` of device memory.
 void queue_checksum(const void* data, std::size_t bytes, tally* totals, cudaStream_t stream);

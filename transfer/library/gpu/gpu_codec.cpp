@@ -94,7 +94,8 @@ class gpu_decoder final : public decoder {
     if (found.failures > 0) frame::fail_chunk();
 
     m_work.queue_nvcomp(found.packed_chunks);
-    queue_completion(cut, source, raw, m_work.arrays.view, m_work.totals.get(), on);
+    queue_completion(cut, source, raw, m_work.arrays.view, found.packed_chunks, m_work.totals.get(),
+                     on);
     if (m_work.totals.read(on, "decompressing").failures > 0) frame::fail_chunk();
   }
 

@@ -12,8 +12,9 @@ void check(cudaError_t error, const char* doing);
 
 int current_device();
 
-/// A small kernel that frees a lane should not queue behind the other lanes' large ones.
-enum class urgency { compressing, decompressing, framing };
+/// Compressing feeds the link, which cannot make up for a pause. And a small kernel that frees a
+/// lane should not queue behind the other lanes' large ones.
+enum class urgency { decompressing, compressing, framing };
 
 using stream = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
 stream make_stream(urgency level);
