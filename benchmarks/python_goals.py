@@ -9,10 +9,12 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.goals import report
-from benchmarks.harness import COLD, run
+from benchmarks.harness import COLD, Run, run
 
 SCRIPTS = Path(__file__).parent / "python"
 PARTS = ["torch", "cupy", "triton", "numba", "planted"]
+# Importing a library takes both sides as long, so a short script gains less.
+ONE_THIRD = {"torch": "Type=float32", "cupy": "Type=float32", "triton": "Block=1024"}
 
 
 def variant(library: str, path: Path, old: str = "", new: str = "") -> Path:
@@ -24,11 +26,7 @@ def variant(library: str, path: Path, old: str = "", new: str = "") -> Path:
     return path
 
 
-def beside_peer(library: str, scratch: Path) -> bool:
-    ours = variant(library, scratch / "ours.py")
-    peer = variant(library, scratch / "peer.py", "import photofinish.bench", "import cuda.bench")
-    run(ours, "--profile")  # so that neither pays for the library's first compile
-    mine, theirs = run(ours), run(peer)
+def compare(library: str, mine: Run, theirs: Run) -> bool:
     if mine.status != 0 or theirs.status != 0 or mine.figures.keys() != theirs.figures.keys():
         return report(library, f"exits {mine.status} and {theirs.status}", "both finish", False)
     gaps = []
@@ -37,12 +35,22 @@ def beside_peer(library: str, scratch: Path) -> bool:
         print(f"      {name}: {gaps[-1]:+.2%} from {figures[COLD] * 1e6:.1f} µs")
     worst, gain = max(gaps, key=abs), theirs.seconds / mine.seconds
     took = f"{theirs.seconds:.1f} s over {mine.seconds:.1f} s = {gain:.1f}x"
+    script = f"{library}, {len(gaps)} states"
     return all(
         [
-            report(f"{library}, worst cold time", f"{worst:+.2%}", "2%", abs(worst) <= 0.02),
-            report(f"{library}, wall time", took, "5x", gain >= 5),
+            report(f"{script}, worst cold time", f"{worst:+.2%}", "2%", abs(worst) <= 0.02),
+            report(f"{script}, wall time", took, "5x", gain >= 5),
         ]
     )
+
+
+def beside_peer(library: str, scratch: Path) -> bool:
+    ours = variant(library, scratch / "ours.py")
+    peer = variant(library, scratch / "peer.py", "import photofinish.bench", "import cuda.bench")
+    run(ours, "--profile")  # so that neither pays for the library's first compile
+    slices = [["-a", ONE_THIRD[library]]] if library in ONE_THIRD else []
+    met = [compare(library, run(ours, *flags), run(peer, *flags)) for flags in [[], *slices]]
+    return all(met)
 
 
 def planted(scratch: Path) -> bool:
@@ -51,7 +59,10 @@ def planted(scratch: Path) -> bool:
     program = Path(sys.executable).with_name("photofinish")
     command = [str(word) for word in (program, "ab", "--executables", base, slower)]
     done = subprocess.run(
-        [*command, "--format=json"], cwd=scratch, stdout=subprocess.PIPE, check=False
+        [*command, "-a", ONE_THIRD["triton"], "--format=json"],
+        cwd=scratch,
+        stdout=subprocess.PIPE,
+        check=False,
     )
     states = json.loads(done.stdout)["states"]
     found = [state["delta"] for state in states if state["status"] == "slower"]

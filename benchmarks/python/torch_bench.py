@@ -7,12 +7,14 @@ import torch
 
 
 @bench.register()
+@bench.axis.string("Type", ["float16", "bfloat16", "float32"])
 @bench.axis.power_of_two("Rows", range(10, 18))
 def softmax(state: bench.State) -> None:
     with torch.cuda.stream(torch.cuda.ExternalStream(state.get_stream().addressof())):
-        scores = torch.randn(state.get_int64("Rows"), 4096, device="cuda")
+        kind = getattr(torch, state.get_string("Type"))
+        scores = torch.randn(state.get_int64("Rows"), 4096, dtype=kind, device="cuda")
         out = torch.softmax(scores, 1)
-        torch.testing.assert_close(out.sum(1), torch.ones_like(out[:, 0]))
+        assert (out.sum(1, dtype=torch.float32) - 1).abs().max() < 0.01
         state.exec(lambda launch: torch.softmax(scores, 1, out=out))
 
 

@@ -8,7 +8,6 @@ import triton
 import triton.language as tl
 
 STEPS = 1600
-BLOCK = 1024
 
 
 @triton.jit
@@ -22,15 +21,17 @@ def approach(items: tl.tensor, out: tl.tensor, steps: tl.constexpr, block: tl.co
 
 
 @bench.register()
+@bench.axis.int64("Block", [256, 512, 1024])
 @bench.axis.power_of_two("Items", range(20, 28))
 def series(state: bench.State) -> None:
     with torch.cuda.stream(torch.cuda.ExternalStream(state.get_stream().addressof())):
         items = torch.rand(state.get_int64("Items"), device="cuda")
         out = torch.empty_like(items)
-        kernel = approach[(len(items) // BLOCK,)]
-        kernel(items, out, STEPS, BLOCK)
+        block = state.get_int64("Block")
+        kernel = approach[(len(items) // block,)]
+        kernel(items, out, STEPS, block)
         torch.testing.assert_close(out, 2 * items)
-        state.exec(lambda launch: kernel(items, out, STEPS, BLOCK))
+        state.exec(lambda launch: kernel(items, out, STEPS, block))
 
 
 bench.run_all_benchmarks(sys.argv)
