@@ -80,6 +80,17 @@ TEST(TransferAnswer, APhaseLastsUntilItsSlowestRankIsDoneAndWarmUpsDoNotCount) {
   EXPECT_EQ(job_seconds(found, made, phase::serial), std::vector{8.0});
 }
 
+TEST(TransferLinkModel, ASlowLinkWaitsForAWaveAndSlowCodecsAreFollowedByTheirLastSegment) {
+  const link_model model{.raw_bytes = 64,
+                         .wire_bytes = 16,
+                         .codec_seconds = 8,
+                         .overlap_seconds = 8,
+                         .waves = 4,
+                         .last_steps = 16};
+  EXPECT_DOUBLE_EQ(model.seconds(schedule::pipelined, 1), 16 + 2);
+  EXPECT_DOUBLE_EQ(model.seconds(schedule::pipelined, 4), 8 + 0.25);
+}
+
 TEST(TransferLinkModel, CompressingWinsBelowTheBreakEvenAndPacingFindsTheSameSpeed) {
   std::mt19937 random(2);
   std::uniform_real_distribution share(0.05, 0.95);

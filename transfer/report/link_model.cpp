@@ -8,10 +8,11 @@ double link_model::seconds(schedule how, double link_rate) const {
   const double on_wire = wire_bytes / link_rate;
   const double in_turn = codec_seconds + on_wire;
   if (how == schedule::serial) return in_turn;
-  // The slower of the codecs and the link is always busy. Of the rest, one wave's share shows,
-  // while the pipeline fills and drains.
-  const double slowest = std::max(std::min(overlap_seconds, codec_seconds), on_wire);
-  return slowest + (in_turn - slowest) / std::max(waves, 1.0);
+  // Either the link is always busy but for the first wave's coding, or the codecs are but for the
+  // way of their last output.
+  const double overlap = std::min(overlap_seconds, codec_seconds);
+  return std::max(on_wire + codec_seconds / std::max(waves, 1.0),
+                  overlap + (in_turn - overlap) / std::max(last_steps, 1.0));
 }
 
 std::optional<double> link_model::break_even(schedule how) const {

@@ -12,6 +12,7 @@ struct link_model {
   double codec_seconds = 0;    // compress, then decompress
   double overlap_seconds = 0;  // both at once
   double waves = 1;            // segments for each lane
+  double last_steps = waves;   // the codecs' last output is one part in this many
 
   double seconds(schedule how, double link_rate) const;
 

@@ -63,11 +63,15 @@ std::optional<double> compression_ratio(const findings& found, const trial& of) 
 link_model model_of(const findings& found, const trial& of) {
   const auto median = [&](phase which) { return stats::median(job_seconds(found, of, which)); };
   const auto& busiest = *std::ranges::max_element(of.ranks, {}, &rank_trial::wire_bytes);
+  const auto segments = static_cast<double>(busiest.segments);
+  const double waves = segments / static_cast<double>(of.lanes);
   return {.raw_bytes = busiest_raw_bytes(found),
           .wire_bytes = static_cast<double>(busiest.wire_bytes),
           .codec_seconds = median(phase::compress) + median(phase::decompress),
           .overlap_seconds = median(phase::overlap),
-          .waves = static_cast<double>(busiest.segments) / static_cast<double>(of.lanes)};
+          .waves = waves,
+          // Lanes that have a core each finish together, but those that share a GPU in turn.
+          .last_steps = found.on == processor::gpu ? segments : waves};
 }
 
 speed_up speed_up_of(const findings& found, const trial& of, schedule how) {
