@@ -139,23 +139,29 @@ bool gpu_guard::sees_stranger(std::size_t own_processes) {
   return unknown.size() > (m_recognises_our_processes ? 0 : own_processes);
 }
 
-gpu_guard::watch::watch(gpu_guard& guard, std::size_t own_processes) : m_guard(&guard) {
+gpu_guard::watch::watch(gpu_guard& guard, std::size_t own_processes)
+    : m_guard(&guard), m_own_processes(own_processes) {
   if (guard.m_candidates.empty()) return;
   m_earlier = guard.processes();
   m_memory_before = guard.m_nvml.memory(guard.m_candidates.front().index);
-  m_poller = std::jthread([this, own_processes](const std::stop_token& stop) {
+  m_poller = std::jthread([this](const std::stop_token& stop) {
     std::mutex unshared;
     std::unique_lock lock(unshared);
     std::condition_variable_any alarm;
     while (!stop.stop_requested() && !m_disturbed) {
-      m_disturbed = m_guard->is_guarding() && m_guard->sees_stranger(own_processes);
-      if (own_processes > 1 && !m_disturbed) weigh_memory(own_processes);
+      if (!look() && m_own_processes > 1) weigh_memory();
       alarm.wait_for(lock, stop, poll_interval, [] { return false; });
     }
   });
 }
 
-void gpu_guard::watch::weigh_memory(std::size_t own_processes) {
+bool gpu_guard::watch::look() {
+  const std::scoped_lock lock(m_looking);
+  if (m_guard->is_guarding() && m_guard->sees_stranger(m_own_processes)) m_disturbed = true;
+  return m_disturbed;
+}
+
+void gpu_guard::watch::weigh_memory() {
   if (m_memory_before.total == 0) return;
   std::uint64_t held = 0;
   for (const auto& one : m_guard->processes()) {
@@ -166,7 +172,7 @@ void gpu_guard::watch::weigh_memory(std::size_t own_processes) {
   // In a container the driver may give no figure for a process, but it does for the whole GPU.
   if (held == 0) {
     const auto used = m_guard->m_nvml.memory(m_guard->m_candidates.front().index).used;
-    held = (used - std::min(used, m_memory_before.used)) / own_processes;
+    held = (used - std::min(used, m_memory_before.used)) / m_own_processes;
   }
   m_largest_share =
       std::max(m_largest_share.load(),

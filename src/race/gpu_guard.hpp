@@ -4,6 +4,7 @@
 #include "support/process.hpp"
 
 #include <atomic>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
@@ -59,15 +60,19 @@ class gpu_guard {
     /// `own_processes` is how many of ours use the GPU at once.
     watch(gpu_guard& guard, std::size_t own_processes);
     bool was_disturbed() const { return m_disturbed; }
+    /// The same, without waiting for the next poll.
+    bool look();
     /// The most of the GPU's memory, as a fraction, that one of several own processes has held.
     double largest_share() const { return m_largest_share; }
     /// A last look, once our own processes have gone.
     bool finish();
 
    private:
-    void weigh_memory(std::size_t own_processes);
+    void weigh_memory();
 
     gpu_guard* m_guard;
+    std::size_t m_own_processes;
+    std::mutex m_looking;
     std::vector<nvml::process> m_earlier;
     nvml::memory_use m_memory_before;
     std::atomic<double> m_largest_share = 0;

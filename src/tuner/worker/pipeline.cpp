@@ -51,7 +51,7 @@ bool pipeline::measure(const flight& members, bool is_watched) {
   if (is_watched) watch.emplace(*m_guard, members.size());
   for (const auto& member : members) {
     member->measure();
-    if (watch && watch->was_disturbed()) return false;
+    if (watch && watch->look()) return false;
     if (!member->is_done()) continue;
     const auto done = std::ranges::find(m_queue, member, &entry::taken);
     done->deliver(member->result());
