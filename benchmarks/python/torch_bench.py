@@ -14,7 +14,8 @@ def softmax(state: bench.State) -> None:
         kind = getattr(torch, state.get_string("Type"))
         scores = torch.randn(state.get_int64("Rows"), 4096, dtype=kind, device="cuda")
         out = torch.softmax(scores, 1)
-        assert (out.sum(1, dtype=torch.float32) - 1).abs().max() < 0.01
+        tolerance = 1e-5 if kind == torch.float32 else 0.01
+        assert (out.sum(1, dtype=torch.float32) - 1).abs().max() < tolerance
         state.exec(lambda launch: torch.softmax(scores, 1, out=out))
 
 
