@@ -12,8 +12,9 @@ function(transfer_add_part name)
   photofinish_compile_as_one(transfer_${name})
 endfunction()
 
-transfer_add_part(codecs library/codec.cpp library/cpu_codec.cpp library/exchange.cpp
-  library/frame.cpp library/lanes.cpp library/paced_channel.cpp library/segments.cpp)
+transfer_add_part(codecs library/codec.cpp library/cpu_codec.cpp library/decompressor.cpp
+  library/exchange.cpp library/frame.cpp library/lanes.cpp library/paced_channel.cpp
+  library/segments.cpp)
 target_include_directories(transfer_codecs SYSTEM PRIVATE ${TRANSFER_CODECS_INCLUDE_DIRS})
 target_link_libraries(transfer_codecs PUBLIC ${TRANSFER_CODECS_LINK_LIBRARIES})
 transfer_add_part(no_gpu_codecs library/gpu_absent.cpp)
@@ -28,8 +29,8 @@ target_link_libraries(transfer_data PUBLIC MPI::MPI_CXX PkgConfig::TRANSFER_UCX 
 
 transfer_add_part(program cli/flags.cpp cli/quantities.cpp cli/run.cpp cli/values.cpp job/job.cpp
   measure/candidates.cpp measure/cargo.cpp measure/phase_runner.cpp measure/station.cpp
-  measure/sweep.cpp memory/memory_trace.cpp report/json_view.cpp report/link_model.cpp
-  report/phrases.cpp report/plot.cpp report/summary.cpp report/text_views.cpp)
+  measure/sweep.cpp memory/memory_trace.cpp report/json_view.cpp
+  report/link_model.cpp report/phrases.cpp report/plot.cpp report/summary.cpp report/text_views.cpp)
 target_link_libraries(transfer_program PUBLIC MPI::MPI_CXX photofinish_stats)
 target_compile_options(transfer_program PRIVATE -O0)
 transfer_add_part(main cli/main.cpp)

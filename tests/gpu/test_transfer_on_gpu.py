@@ -41,7 +41,8 @@ def test_the_codecs_and_the_pipeline_agree_with_the_host() -> None:
 @pytest.mark.sanitizer
 def test_they_are_clean_under_compute_sanitizer() -> None:
     ours = ["--kernel-name", "kns=photofinish", "--error-exitcode", 1]
-    done = run("compute-sanitizer", *ours, LIBRARY_TESTS, "--gtest_filter=*Codec.AnyData*gpu")
+    tests = "--gtest_filter=*Codec.AnyData*gpu:*Exchange.WaitingZstd*gpu"
+    done = run("compute-sanitizer", *ours, LIBRARY_TESTS, tests)
     assert done.returncode == 0, done.stdout
 
 

@@ -1,5 +1,6 @@
 #include "places.hpp"
 #include "support/wait.hpp"
+#include "transfer/library/segments.hpp"
 
 #include <photofinish/transfer/exchange.hpp>
 
@@ -113,6 +114,44 @@ TEST_P(Exchange, ADamagedFrameIsReportedOnlyAfterEveryMessageAndTheNextRunIsSoun
   EXPECT_EQ(moving.sending_costs()[0].wire_bytes, moving.receiving_costs()[0].wire_bytes);
 }
 
+TEST_P(Exchange, WaitingZstdFramesOfAnyKindAreDecodedAndADamagedOneAmongThemIsReported) {
+  add(sample("text", 95'003), {algorithm::zstd, 1000});
+  add(sample("random", 30'001), {algorithm::zstd, 1000});
+  add(sample("integers", 50'000), {algorithm::zstd, 4096});
+  add(sample("text", 20'000), {algorithm::lz4, 1000});
+  auto moving = make(10'000, 3);
+  loopback link(*place);
+  moving.compress();
+  for (int spoiled = 1; spoiled <= static_cast<int>(moving.segments_sent()); ++spoiled) {
+    link.spoiled_message = link.messages + spoiled;
+    moving.transfer(link);
+    EXPECT_THROW(moving.decompress(), corrupt_frame) << spoiled;
+  }
+  moving.transfer(link);
+  moving.decompress();
+  expect_arrival();
+  for (const auto& cost : moving.receiving_costs()) EXPECT_GT(cost.lane_seconds, 0);
+}
+
+TEST_P(Exchange, TheTimelineHasEachMessageAndWhenItWasReady) {
+  add(sample("text", 50'000), {algorithm::lz4, 1000});
+  auto moving = make(10'000, 1);
+  moving.compress();
+  const double start = now();
+  moving.compress();
+  const double seconds = now() - start;
+
+  const auto timeline = moving.sending_timeline();
+  ASSERT_EQ(timeline.size(), 5);
+  sent_segment so_far;
+  for (const auto& segment : timeline) {
+    EXPECT_GT(segment.ready_seconds, so_far.ready_seconds);
+    so_far = {so_far.wire_bytes + segment.wire_bytes, segment.ready_seconds};
+  }
+  EXPECT_LE(so_far.ready_seconds, seconds);
+  EXPECT_EQ(so_far.wire_bytes, moving.sending_costs()[0].wire_bytes);
+}
+
 TEST_P(Exchange, ASilentPeerTimesOut) {
   add(sample("text", 1000), {algorithm::zstd});
   auto moving = make(0, 0);
@@ -153,6 +192,30 @@ TEST_P(Exchange, APacedLinkTakesEveryMessageWhileTheRealOneStalls) {
     for (int poll = 0; poll < 100 && !link.finish_receive(); ++poll) slow->finish_send();
   }
   EXPECT_EQ(link.messages, 10);
+}
+
+/// Each end works these out alone, so a change would part ends that different releases built.
+TEST(TransferSegments, DefaultSizesAndTheOrderAreThoseThatWereReleased) {
+  constexpr std::size_t mib = 1 << 20;
+  const auto first_mebibytes = [](const codec& with, processor on) {
+    // The pages are never touched.
+    const block<> data(*std::pmr::new_delete_resource(), 600 * mib);
+    const segment_list list({{data.data(), 600 * mib, with}},
+                            {{on, std::pmr::new_delete_resource()}});
+    std::vector<std::size_t> starts(std::min<std::size_t>(list.segments.size(), 5));
+    for (std::size_t at = 0; at < starts.size(); ++at) {
+      starts[at] = (list.segments[at].raw - data.data()) / mib;
+    }
+    return starts;
+  };
+  using enum algorithm;
+  using testing::ElementsAre;
+  for (const auto kind : {none, lz4, snappy, zstd, cascaded}) {
+    EXPECT_THAT(first_mebibytes({kind}, processor::gpu), ElementsAre(0, 384, 128, 512, 256));
+  }
+  EXPECT_THAT(first_mebibytes({ans}, processor::gpu), ElementsAre(0, 576, 384, 192));
+  EXPECT_THAT(first_mebibytes({lz4, mib}, processor::gpu), ElementsAre(0, 512));
+  EXPECT_THAT(first_mebibytes({lz4}, processor::cpu), ElementsAre(0, 371, 142, 513, 284));
 }
 }  // namespace
 }  // namespace photofinish::transfer

@@ -69,6 +69,6 @@ std::unique_ptr<decoder> make_decoder(const codec& settings, std::size_t most_by
                                       placement where) {
   require_usable(settings, most_bytes, where.on);
   if (where.on == processor::cpu) return cpu::make_decoder(settings, most_bytes);
-  return gpu::make_decoder(settings, most_bytes, memory_of(where));
+  return gpu::make_decoder(settings, most_bytes, 1, memory_of(where));
 }
 }  // namespace photofinish::transfer

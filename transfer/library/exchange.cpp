@@ -1,6 +1,5 @@
 #include "clock.hpp"
-#include "lanes.hpp"
-#include "segments.hpp"
+#include "decompressor.hpp"
 
 namespace photofinish::transfer {
 namespace {
@@ -20,16 +19,13 @@ std::size_t lanes_for(const exchange_options& options) {
 }
 
 /// By lane, and then by coding.
-template <typename Coder>
-using coders = std::vector<std::vector<std::unique_ptr<Coder>>>;
+using encoders = std::vector<std::vector<std::unique_ptr<encoder>>>;
 
-template <typename Coder>
-coders<Coder> make_coders(const segment_list& list, std::size_t lanes, placement where,
-                          std::unique_ptr<Coder> (*make)(const codec&, std::size_t, placement)) {
-  coders<Coder> made(list.codings.empty() ? 0 : std::min(lanes, list.segments.size()));
+encoders make_encoders(const segment_list& list, std::size_t lanes, placement where) {
+  encoders made(list.codings.empty() ? 0 : std::min(lanes, list.segments.size()));
   for (auto& lane : made) {
-    for (const auto& [settings, most_bytes] : list.codings) {
-      lane.push_back(make(settings, most_bytes, where));
+    for (const auto& each : list.codings) {
+      lane.push_back(make_encoder(each.settings, each.most_bytes, where));
     }
   }
   return made;
@@ -55,24 +51,21 @@ class exchange::engine {
       : out(as_writable(sent), options),
         in(received, options),
         lanes(lanes_for(options)),
-        m_encoders(make_coders(out, lanes, options.where, make_encoder)),
-        m_decoders(make_coders(in, lanes, options.where, make_decoder)),
-        m_compressing(m_encoders.size(), [this](auto lane, auto task) { encode(lane, task); }),
-        m_decompressing(m_decoders.size(), [this](auto lane, auto task) { decode(lane, task); }) {}
+        m_encoders(make_encoders(out, lanes, options.where)),
+        m_compressing(m_encoders.size(), 1,
+                      [this](auto lane, auto tasks) { encode(lane, tasks.front()); }),
+        m_decompressing(in, lanes, options.where) {}
 
   void start_compressing() {
+    m_compressing_began = steady_seconds();
     for (std::size_t at = 0; at < out.segments.size(); ++at) {
       if (!out.segments[at].coding) continue;
       out.segments[at].state = segment::progress::pending;
-      m_compressing.add(at);
+      m_compressing.add({&at, 1});
     }
   }
 
-  void start_decompressing() {
-    for (std::size_t at = 0; at < in.segments.size(); ++at) {
-      if (in.segments[at].coding) m_decompressing.add(at);
-    }
-  }
+  void start_decompressing() { m_decompressing.add(0, in.segments.size()); }
 
   void finish_coding() {
     for (const auto& failure : {m_compressing.drain(), m_decompressing.drain()}) {
@@ -106,16 +99,10 @@ class exchange::engine {
       piece.state = segment::progress::failed;
       throw;
     }
-    piece.lane_seconds = steady_seconds() - start;
+    const double end = steady_seconds();
+    piece.lane_seconds = end - start;
+    piece.ready_seconds = end - m_compressing_began;
     piece.state = segment::progress::ready;
-  }
-
-  void decode(std::size_t lane, std::size_t task) {
-    auto& piece = in.segments[task];
-    const double start = steady_seconds();
-    m_decoders[lane][piece.coding.value_or(0)]->decode(piece.message, piece.message_bytes,
-                                                       piece.raw, piece.raw_bytes);
-    piece.lane_seconds = steady_seconds() - start;
   }
 
   bool advance_sending(channel& link, message_count& sends) {
@@ -144,7 +131,7 @@ class exchange::engine {
     if (!bytes) return false;
     auto& piece = in.segments[receives.finished];
     piece.message_bytes = *bytes;
-    if (decodes_on_arrival && piece.coding) m_decompressing.add(receives.finished);
+    if (decodes_on_arrival) m_decompressing.add(receives.finished, 1);
     ++receives.finished;
     return true;
   }
@@ -175,10 +162,10 @@ class exchange::engine {
     }
   }
 
-  coders<encoder> m_encoders;
-  coders<decoder> m_decoders;
+  encoders m_encoders;
+  double m_compressing_began = 0;
   lane_pool m_compressing;
-  lane_pool m_decompressing;
+  decompressor m_decompressing;
 };
 
 exchange::exchange(const std::vector<outgoing>& sent, const std::vector<incoming>& received,
@@ -226,6 +213,15 @@ std::size_t exchange::largest_message_bytes() const {
     for (const auto& piece : list->segments) largest = std::max(largest, piece.capacity);
   }
   return largest;
+}
+
+std::vector<sent_segment> exchange::sending_timeline() const {
+  std::vector<sent_segment> timeline;
+  timeline.reserve(segments_sent());
+  for (const auto& piece : m_engine->out.segments) {
+    timeline.push_back({piece.message_bytes, piece.ready_seconds});
+  }
+  return timeline;
 }
 
 std::size_t exchange::segments_sent() const { return m_engine->out.segments.size(); }

@@ -16,7 +16,8 @@ std::unique_ptr<encoder> gpu::make_encoder(const codec&, std::size_t, std::pmr::
   throw std::invalid_argument(why_absent());
 }
 
-std::unique_ptr<decoder> gpu::make_decoder(const codec&, std::size_t, std::pmr::memory_resource&) {
+std::unique_ptr<joint_decoder> gpu::make_decoder(const codec&, std::size_t, std::size_t,
+                                                 std::pmr::memory_resource&) {
   throw std::invalid_argument(why_absent());
 }
 

@@ -5,6 +5,7 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <span>
 #include <thread>
 #include <vector>
 
@@ -12,11 +13,12 @@ namespace photofinish::transfer {
 /// Threads that wait for numbered tasks, so that none is started while a clock runs.
 class lane_pool {
  public:
-  using work = std::function<void(std::size_t lane, std::size_t task)>;
+  using work = std::function<void(std::size_t lane, std::span<const std::size_t> tasks)>;
 
-  lane_pool(std::size_t count, work each);
+  /// A lane takes as many as are waiting, up to `most_at_once`.
+  lane_pool(std::size_t count, std::size_t most_at_once, work each);
 
-  void add(std::size_t task);
+  void add(std::span<const std::size_t> tasks);
 
   /// Waits for every task, and gives the first exception since the last call.
   std::exception_ptr drain();
@@ -24,6 +26,7 @@ class lane_pool {
  private:
   void serve(const std::stop_token& stop, std::size_t lane);
 
+  std::size_t m_most_at_once;
   work m_work;
   std::mutex m_mutex;
   std::condition_variable_any m_has_task;

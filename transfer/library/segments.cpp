@@ -9,6 +9,7 @@ namespace photofinish::transfer {
 namespace {
 /// nvCOMP gives a chunk to a warp or a block, so only thousands of them fill a GPU. More would make
 /// the pipeline slow to fill, but ANS has a step in each call that takes as long for few chunks.
+/// Each end works out the segments alone, so their sizes and order cannot change between releases.
 std::size_t chunks_in_gpu_segment(algorithm kind) { return kind == algorithm::ans ? 3072 : 2048; }
 
 std::size_t segment_bytes_for(const codec& settings, const exchange_options& options) {
@@ -61,7 +62,8 @@ std::size_t note_coding(std::vector<segment_list::coding>& known, const codec& s
                         std::size_t bytes) {
   std::size_t at = 0;
   while (at < known.size() && fields_of(known[at].settings) != fields_of(settings)) ++at;
-  if (at == known.size()) known.push_back({settings, 0});
+  if (at == known.size()) known.push_back({settings});
+  ++known[at].segments;
   known[at].most_bytes = std::max(known[at].most_bytes, bytes);
   return at;
 }

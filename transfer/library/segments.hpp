@@ -20,6 +20,7 @@ struct segment {
   std::size_t message_bytes = 0;
   std::optional<std::size_t> coding;  // a position in `codings`; none if it travels raw
   double lane_seconds = 0;
+  double ready_seconds = 0;  // since compressing began
   std::atomic<progress> state = progress::ready;
 };
 
@@ -27,7 +28,8 @@ struct segment {
 struct segment_list {
   struct coding {
     codec settings;
-    std::size_t most_bytes;
+    std::size_t most_bytes = 0;
+    std::size_t segments = 0;
   };
 
   segment_list(const std::vector<incoming>& buffers, const exchange_options& options);

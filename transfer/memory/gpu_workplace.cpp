@@ -43,7 +43,7 @@ class on_gpu final : public workplace {
   std::uint64_t checksum(const void* data, std::size_t bytes) override {
     m_totals.queue_reset(m_stream.get());
     gpu::queue_checksum(data, bytes, m_totals.get(), m_stream.get());
-    return m_totals.read(m_stream.get(), "verifying").checksum;
+    return m_totals.read(m_stream.get(), "verifying").front().checksum;
   }
 
   std::optional<gpu_usage> usage() override {

@@ -26,7 +26,8 @@ struct exchange_options {
   /// 1 MiB on the CPU, and on a GPU 2,048 chunks (3,072 for ANS) or at most 512 MiB.
   std::size_t segment_bytes = 0;
   /// How many segments are compressed at once, and how many decompressed, each by its own thread.
-  /// 0 means 1 on the CPU and 4 on a GPU.
+  /// 0 means 1 on the CPU and 4 on a GPU. There one thread decodes all of Zstd's that are waiting,
+  /// up to twice as many, in one call.
   std::size_t lanes = 0;
 };
 
@@ -38,10 +39,16 @@ struct peer_lost : std::runtime_error {
   bool was_receiving;
 };
 
-/// What the latest run did with one buffer.
+/// What the latest run did with one buffer. Segments that one call decodes share its time by size.
 struct buffer_cost {
   std::size_t wire_bytes = 0;
   double lane_seconds = 0;  // of compressing or decompressing it, summed over its segments
+};
+
+/// What the latest run did with one segment.
+struct sent_segment {
+  std::size_t wire_bytes = 0;
+  double ready_seconds = 0;  // from the start until it was compressed; 0 if it went raw
 };
 
 /// Sends buffers to one peer while it receives others, any number of times. The constructor does
@@ -73,6 +80,7 @@ class exchange {
   std::size_t lanes() const;
   std::vector<buffer_cost> sending_costs() const;
   std::vector<buffer_cost> receiving_costs() const;
+  std::vector<sent_segment> sending_timeline() const;  // in the order of sending
 
  private:
   class engine;

@@ -158,7 +158,7 @@ __global__ void write_header(frame::layout cut, word* target, tally* totals) {
 
 __global__ void __launch_bounds__(threads)
     inspect_frame(frame::layout cut, char* source, std::size_t frame_bytes, char* raw, batch chunks,
-                  tally* totals) {
+                  unsigned* listed, tally* totals) {
   if (thread_in_grid() == 0) {
     totals->header = *reinterpret_cast<const frame::header*>(source);
     // The sum below takes in the checksum itself.
@@ -170,7 +170,7 @@ __global__ void __launch_bounds__(threads)
     if (!cut.is_sound(entry, chunk, frame_bytes)) {
       atomicAdd(&totals->failures, 1);
     } else if (entry.bytes < cut.size_of(chunk)) {
-      const auto item = atomicAdd(&totals->packed_chunks, 1);
+      const auto item = atomicAdd(listed, 1);
       chunks.packed[item] = source + entry.offset;
       chunks.packed_bytes[item] = entry.bytes;
       chunks.raw[item] = raw + cut.start_of(chunk);
@@ -233,19 +233,22 @@ void queue_framing(const frame::layout& cut, const void* raw, const batch& chunk
 }
 
 void queue_inspection(const frame::layout& cut, const void* source, std::size_t frame_bytes,
-                      void* raw, const batch& chunks, tally* totals, cudaStream_t stream) {
+                      void* raw, const batch& chunks, unsigned* listed, tally* totals,
+                      cudaStream_t stream) {
   inspect_frame<<<few_blocks_for(frame_bytes, tile_words * sizeof(word)), threads, 0, stream>>>(
-      cut, as_bytes(source), frame_bytes, as_bytes(raw), chunks, totals);
+      cut, as_bytes(source), frame_bytes, as_bytes(raw), chunks, listed, totals);
   check_launch();
 }
 
-void queue_completion(const frame::layout& cut, const void* source, void* raw, const batch& chunks,
-                      std::size_t packed_chunks, tally* totals, cudaStream_t stream) {
-  count_failures<<<blocks_for(packed_chunks, threads), threads, 0, stream>>>(chunks, packed_chunks,
-                                                                             totals);
-  if (packed_chunks < cut.chunks) {
-    copy_stored_chunks<<<cut.chunks, threads, 0, stream>>>(cut, as_bytes(source), as_bytes(raw));
-  }
+void queue_stored_copies(const frame::layout& cut, const void* source, void* raw,
+                         cudaStream_t stream) {
+  copy_stored_chunks<<<cut.chunks, threads, 0, stream>>>(cut, as_bytes(source), as_bytes(raw));
+  check_launch();
+}
+
+void queue_failure_count(const batch& chunks, std::size_t count, tally* totals,
+                         cudaStream_t stream) {
+  count_failures<<<blocks_for(count, threads), threads, 0, stream>>>(chunks, count, totals);
   check_launch();
 }
 

@@ -24,13 +24,18 @@ void queue_cutting(const frame::layout& cut, const void* raw, void* slots, std::
 void queue_framing(const frame::layout& cut, const void* raw, const batch& chunks, void* target,
                    tally* totals, cudaStream_t stream);
 
-/// Takes a frame's header and checksum, and lists in the batch the chunks that are not stored.
+/// Takes a frame's header and checksum, and adds to the batch the chunks that are not stored. The
+/// batch may hold other frames' too, so `listed` counts them all.
 void queue_inspection(const frame::layout& cut, const void* source, std::size_t frame_bytes,
-                      void* raw, const batch& chunks, tally* totals, cudaStream_t stream);
+                      void* raw, const batch& chunks, unsigned* listed, tally* totals,
+                      cudaStream_t stream);
 
-/// Copies the stored chunks, and counts those that nvCOMP failed on.
-void queue_completion(const frame::layout& cut, const void* source, void* raw, const batch& chunks,
-                      std::size_t packed_chunks, tally* totals, cudaStream_t stream);
+void queue_stored_copies(const frame::layout& cut, const void* source, void* raw,
+                         cudaStream_t stream);
+
+/// Counts those of the first `count` chunks that nvCOMP failed to decompress.
+void queue_failure_count(const batch& chunks, std::size_t count, tally* totals,
+                         cudaStream_t stream);
 
 /// `frame::checksum` of device memory.
 void queue_checksum(const void* data, std::size_t bytes, tally* totals, cudaStream_t stream);
