@@ -29,7 +29,7 @@ target_link_libraries(transfer_data PUBLIC MPI::MPI_CXX PkgConfig::TRANSFER_UCX 
 
 transfer_add_part(program cli/flags.cpp cli/quantities.cpp cli/run.cpp cli/values.cpp job/job.cpp
   measure/candidates.cpp measure/cargo.cpp measure/phase_runner.cpp measure/station.cpp
-  measure/sweep.cpp memory/memory_trace.cpp report/json_view.cpp
+  measure/sweep.cpp memory/memory_trace.cpp report/critical_paths.cpp report/json_view.cpp
   report/link_model.cpp report/phrases.cpp report/plot.cpp report/summary.cpp report/text_views.cpp)
 target_link_libraries(transfer_program PUBLIC MPI::MPI_CXX photofinish_stats)
 target_compile_options(transfer_program PRIVATE -O0)

@@ -1,6 +1,7 @@
 set(most_of_the_program transfer_program transfer_data transfer_no_parquet)
 
-add_executable(transfer_tests answer_test.cpp codec_test.cpp exchange_test.cpp inputs_test.cpp)
+add_executable(transfer_tests answer_test.cpp codec_test.cpp exchange_test.cpp inputs_test.cpp
+  link_model_test.cpp)
 target_link_libraries(transfer_tests PRIVATE ${most_of_the_program} transfer_gpu_memory
   photofinish::transfer GTest::gmock GTest::gtest_main)
 target_compile_options(transfer_tests PRIVATE -O0)

@@ -1,5 +1,4 @@
 #include "transfer/measure/candidates.hpp"
-#include "transfer/measure/crossing.hpp"
 #include "transfer/report/phrases.hpp"
 
 #include <gmock/gmock.h>
@@ -78,36 +77,6 @@ TEST(TransferAnswer, APhaseLastsUntilItsSlowestRankIsDoneAndWarmUpsDoNotCount) {
   const trial made{.ranks = {{.runs = {{{9, 9, 9, 9, 9}}, {{0, 0, 1, 5, 1}}}},
                              {.runs = {{{9, 9, 9, 9, 9}}, {{0, 0, 2, 3, 1}}}}}};
   EXPECT_EQ(job_seconds(found, made, phase::serial), std::vector{8.0});
-}
-
-TEST(TransferLinkModel, ASlowLinkWaitsForAWaveAndSlowCodecsAreFollowedByTheirLastSegment) {
-  const link_model model{.raw_bytes = 64,
-                         .wire_bytes = 16,
-                         .codec_seconds = 8,
-                         .overlap_seconds = 8,
-                         .waves = 4,
-                         .last_steps = 16};
-  EXPECT_DOUBLE_EQ(model.seconds(schedule::pipelined, 1), 16 + 2);
-  EXPECT_DOUBLE_EQ(model.seconds(schedule::pipelined, 4), 8 + 0.25);
-}
-
-TEST(TransferLinkModel, CompressingWinsBelowTheBreakEvenAndPacingFindsTheSameSpeed) {
-  std::mt19937 random(2);
-  std::uniform_real_distribution share(0.05, 0.95);
-  for (int attempt = 0; attempt < 200; ++attempt) {
-    const link_model model{1e9, 1e9 * share(random), share(random), share(random), 1.0 + attempt};
-    const double serial = model.break_even(schedule::serial).value_or(0);
-    EXPECT_NEAR(serial * model.codec_seconds / (1e9 - model.wire_bytes), 1, 1e-9);
-    const double pipelined = model.break_even(schedule::pipelined).value_or(0);
-    EXPECT_GE(pipelined, serial * (1 - 1e-9));
-    const auto found = find_crossing(
-        pipelined * 3 * share(random) + pipelined / 4,
-        [&](double rate) { return 1e9 / rate / model.seconds(schedule::pipelined, rate); });
-    EXPECT_NEAR(found.value_or(0) / pipelined, 1, 0.1);
-  }
-  EXPECT_FALSE((link_model{100, 100, 1, 1}.break_even(schedule::serial)));
-  EXPECT_FALSE(find_crossing(1, [](double) { return 2.0; }));
-  EXPECT_FALSE(find_crossing(1, [](double) { return std::nullopt; }));
 }
 
 TEST(TransferPerColumn, TheSlowerTheLinkTheHarderAColumnIsCompressed) {

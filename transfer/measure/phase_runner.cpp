@@ -24,6 +24,7 @@ run_times phase_runner::run(std::span<const phase> phases, channel& link, std::s
   for (std::size_t pass = 0; pass < exchanges; ++pass) {
     for (const auto which : phases) {
       times[which] += time(which, link) / static_cast<double>(exchanges);
+      if (which == phase::compress) m_timelines.push_back(m_compressed->sending_timeline());
     }
   }
   times.sum_serial();

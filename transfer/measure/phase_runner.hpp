@@ -16,6 +16,9 @@ class phase_runner {
   /// The first wrong bytes that any rank has seen, as every rank knows after a run.
   const std::string& failure() const { return m_failure; }
 
+  /// This rank's, of each `compress` phase so far.
+  const std::vector<std::vector<sent_segment>>& timelines() const { return m_timelines; }
+
  private:
   double time(phase which, channel& link);
   void perform(phase which, channel& link);
@@ -26,5 +29,6 @@ class phase_runner {
   exchange* m_raw;
   exchange* m_compressed;
   std::string m_failure;
+  std::vector<std::vector<sent_segment>> m_timelines;
 };
 }  // namespace photofinish::transfer

@@ -48,7 +48,10 @@ class sweeper {
                .failure = runner.failure(),
                .lanes = compressed->lanes()};
     add_sizes(made, *compressed, codecs);
-    if (made.failure.empty()) add_column_options(made, *compressed);
+    if (made.failure.empty()) {
+      add_paths(made, runner);
+      add_column_options(made, *compressed);
+    }
     if (made.failure.empty() && m_asked->checks_break_even) {
       made.paced_serial = pace_to_break_even(runner, made, schedule::serial);
       made.paced_pipelined = pace_to_break_even(runner, made, schedule::pipelined);
@@ -104,14 +107,41 @@ class sweeper {
     }
   }
 
+  /// Lanes on a GPU finish in another order each time, which can move a short pipeline by a tenth.
+  /// This is how many runs of that length are worth their time.
+  std::size_t runs_to_even_out(double exchange_seconds, double budget_seconds) const {
+    if (m_found->on != processor::gpu) return 0;
+    const double run_seconds = exchange_seconds * static_cast<double>(m_asked->exchanges);
+    return static_cast<std::size_t>(
+        std::min(budget_seconds / run_seconds, 4 * static_cast<double>(m_asked->runs)));
+  }
+
+  double median_of(const trial& made, phase which) const {
+    return stats::median(job_seconds(*m_found, made, which));
+  }
+
+  void add_paths(trial& made, phase_runner& runner) {
+    for (auto more = runs_to_even_out(median_of(made, phase::compress), 0.25); more > 0; --more) {
+      runner.run(std::array{phase::compress}, m_here->link(), m_asked->exchanges);
+    }
+    const double decompressing = median_of(made, phase::decompress);
+    const auto at_once = segments_finished_at_once(*m_found, made);
+    for (const auto& timeline :
+         std::span(runner.timelines()).subspan(m_asked->warm_ups * m_asked->exchanges)) {
+      std::vector<pipeline_path> all;
+      for (const auto& of_rank :
+           m_ranks->gather(critical_paths(timeline, decompressing, at_once))) {
+        all.insert(all.end(), of_rank.begin(), of_rank.end());
+      }
+      made.paths.push_back(critical_among(std::move(all)));
+    }
+  }
+
   void add_column_options(const trial& made, const exchange& compressed) {
-    const auto median = [&](phase which) {
-      return stats::median(job_seconds(*m_found, made, which));
-    };
     const auto sent = compressed.sending_costs();
-    const auto compressing = shares_of(median(phase::compress), sent);
-    const auto decompressing = m_ranks->gather(
-        shares_of(median(phase::decompress), compressed.receiving_costs()))[m_ranks->next()];
+    const auto compressing = shares_of(median_of(made, phase::compress), sent);
+    const auto decompressing = m_ranks->gather(shares_of(
+        median_of(made, phase::decompress), compressed.receiving_costs()))[m_ranks->next()];
     const auto model = model_of(*m_found, made);
     const double overlapping = std::min(1.0, model.overlap_seconds / model.codec_seconds);
     for (std::size_t at = 0; at < sent.size(); ++at) {
@@ -137,14 +167,15 @@ class sweeper {
     return find_crossing(*predicted, [&](double rate) -> std::optional<double> {
       const double ideal = busiest_raw_bytes(*m_found) / rate;
       if (ideal > m_asked->timeout) return std::nullopt;
-      const findings shape{.runs = std::min<std::size_t>(m_asked->runs, 3)};
+      const auto wanted = how == schedule::serial ? 0 : runs_to_even_out(ideal, 1);
+      const findings shape{.runs = std::max(wanted, std::min<std::size_t>(m_asked->runs, 3))};
       const trial tried{.ranks = gather_runs(runner, phases, rate, shape.runs,
                                              describe(made.tried) + " at " + rate_text(rate))};
       if (!runner.failure().empty()) return std::nullopt;
       const auto raw = job_seconds(shape, tried, phase::raw);
       // Pacing cannot stand in for a link that is faster than the real one.
       if (std::ranges::min(raw) > 1.1 * ideal) return std::nullopt;
-      return stats::median(raw) / stats::median(job_seconds(shape, tried, phase_of(how)));
+      return stats::median(raw) / stats::trimmed_mean(job_seconds(shape, tried, phase_of(how)));
     });
   }
 

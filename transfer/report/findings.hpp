@@ -2,6 +2,7 @@
 
 #include "transfer/inputs/packing.hpp"
 #include "transfer/memory/workplace.hpp"
+#include "transfer/report/critical_paths.hpp"
 
 /// What a job measured.
 namespace photofinish::transfer {
@@ -43,6 +44,7 @@ struct trial {
   std::vector<rank_trial> ranks;
   std::string failure;  // wrong bytes arrived; it then has no figures
   std::size_t lanes = 1;
+  std::vector<std::vector<pipeline_path>> paths;  // of each measured exchange, over all ranks
   /// The break-even speeds that pacing found.
   std::optional<double> paced_serial;
   std::optional<double> paced_pipelined;

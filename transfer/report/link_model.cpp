@@ -1,18 +1,24 @@
 #include "transfer/report/link_model.hpp"
 
+#include "stats/estimators.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 namespace photofinish::transfer {
 double link_model::seconds(schedule how, double link_rate) const {
-  const double on_wire = wire_bytes / link_rate;
-  const double in_turn = codec_seconds + on_wire;
+  const double in_turn = codec_seconds + wire_bytes / link_rate;
   if (how == schedule::serial) return in_turn;
-  // Either the link is always busy but for the first wave's coding, or the codecs are but for the
-  // way of their last output.
+
+  std::vector<double> longest(std::max<std::size_t>(paths.size(), 1));
+  for (std::size_t at = 0; at < paths.size(); ++at) {
+    for (const auto& path : paths[at]) longest[at] = std::max(longest[at], path.seconds(link_rate));
+  }
+  // The paths leave out that the two codecs may share a processor.
   const double overlap = std::min(overlap_seconds, codec_seconds);
-  return std::max(on_wire + codec_seconds / std::max(waves, 1.0),
-                  overlap + (in_turn - overlap) / std::max(last_steps, 1.0));
+  const double codecs_busy = overlap + (in_turn - overlap) / std::max(last_steps, 1.0);
+  // Lanes on a GPU finish in a few different orders, between which a median would jump.
+  return std::min(in_turn, std::max(stats::trimmed_mean(longest), codecs_busy));
 }
 
 std::optional<double> link_model::break_even(schedule how) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "transfer/report/critical_paths.hpp"
+
 #include <optional>
 
 namespace photofinish::transfer {
@@ -11,8 +13,8 @@ struct link_model {
   double wire_bytes = 0;
   double codec_seconds = 0;    // compress, then decompress
   double overlap_seconds = 0;  // both at once
-  double waves = 1;            // segments for each lane
-  double last_steps = waves;   // the codecs' last output is one part in this many
+  double last_steps = 1;       // the codecs' last output is one part in this many
+  std::vector<std::vector<pipeline_path>> paths;  // of each exchange that was measured
 
   double seconds(schedule how, double link_rate) const;
 

@@ -60,18 +60,20 @@ std::optional<double> compression_ratio(const findings& found, const trial& of) 
   return wire > 0 ? std::optional(raw / wire) : std::nullopt;
 }
 
+std::size_t segments_finished_at_once(const findings& found, const trial& of) {
+  return found.on == processor::gpu ? 1 : of.lanes;
+}
+
 link_model model_of(const findings& found, const trial& of) {
   const auto median = [&](phase which) { return stats::median(job_seconds(found, of, which)); };
   const auto& busiest = *std::ranges::max_element(of.ranks, {}, &rank_trial::wire_bytes);
-  const auto segments = static_cast<double>(busiest.segments);
-  const double waves = segments / static_cast<double>(of.lanes);
   return {.raw_bytes = busiest_raw_bytes(found),
           .wire_bytes = static_cast<double>(busiest.wire_bytes),
           .codec_seconds = median(phase::compress) + median(phase::decompress),
           .overlap_seconds = median(phase::overlap),
-          .waves = waves,
-          // Lanes that have a core each finish together, but those that share a GPU in turn.
-          .last_steps = found.on == processor::gpu ? segments : waves};
+          .last_steps = static_cast<double>(busiest.segments) /
+                        static_cast<double>(segments_finished_at_once(found, of)),
+          .paths = of.paths};
 }
 
 speed_up speed_up_of(const findings& found, const trial& of, schedule how) {

@@ -21,6 +21,9 @@ std::vector<double> pooled_seconds(const findings& found, phase which);
 /// Raw bytes over wire bytes, of all ranks. Nothing for an empty input.
 std::optional<double> compression_ratio(const findings& found, const trial& of);
 
+/// Lanes that have a core each finish together, but those that share a GPU in turn.
+std::size_t segments_finished_at_once(const findings& found, const trial& of);
+
 link_model model_of(const findings& found, const trial& of);
 
 /// Raw time over compressed time, of geometric means.
