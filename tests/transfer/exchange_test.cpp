@@ -146,6 +146,7 @@ TEST_P(Exchange, TheTimelineHasEachMessageAndWhenItWasReady) {
   sent_segment so_far;
   for (const auto& segment : timeline) {
     EXPECT_GT(segment.ready_seconds, so_far.ready_seconds);
+    EXPECT_EQ(segment.coded_bytes, 10'000);
     so_far = {so_far.wire_bytes + segment.wire_bytes, segment.ready_seconds};
   }
   EXPECT_LE(so_far.ready_seconds, seconds);

@@ -15,12 +15,12 @@ double longest_of(const std::vector<pipeline_path>& paths, double rate) {
 }
 
 /// Plays the pipeline through, with a link and a decoder that each take one segment at a time.
-double played(const std::vector<sent_segment>& segments, double decoding_each, double rate) {
+double played(const std::vector<sent_segment>& segments, double per_byte, double rate) {
   double arrived = 0;
   double decoded = 0;
-  for (const auto& [bytes, ready] : segments) {
+  for (const auto& [bytes, ready, coded_bytes] : segments) {
     arrived = std::max(arrived, ready) + static_cast<double>(bytes) / rate;
-    decoded = std::max(decoded, arrived) + decoding_each;
+    decoded = std::max(decoded, arrived) + per_byte * static_cast<double>(coded_bytes);
   }
   return decoded;
 }
@@ -47,28 +47,43 @@ TEST(TransferLinkModel, ThePathsOfEqualSegmentsGiveThePipelinesTimeInWhateverOrd
   std::uniform_real_distribution share(0.01, 1.0);
   for (std::size_t count = 0; count < 40; ++count) {
     std::vector<sent_segment> segments(count);
-    for (auto& segment : segments) segment = {100, 10 * share(random)};
-    const double each = share(random);
-    const auto paths = critical_paths(segments, each * static_cast<double>(count), 1);
+    for (auto& segment : segments) segment = {100, 10 * share(random), 200};
+    const double each = share(random) / 200;
+    const auto paths = critical_paths(segments, each, 1);
     for (const double rate : {1, 100, 300, 1000, 100'000}) {
       EXPECT_NEAR(longest_of(paths, rate), played(segments, each, rate), 1e-9);
     }
   }
 }
 
+TEST(TransferLinkModel, SmallAndRawSegmentsAreChargedForOnlyTheirOwnDecoding) {
+  std::mt19937 random(1);
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    std::vector<sent_segment> segments(1 + random() % 12);
+    for (auto& segment : segments) {
+      const std::size_t bytes = 1 + random() % 1000;
+      segment = {bytes, 1, random() % 3 * bytes};
+    }
+    for (const double rate : {1, 100, 300, 1000, 100'000}) {
+      EXPECT_NEAR(longest_of(critical_paths(segments, 0.002, 1), rate),
+                  played(segments, 0.002, rate), 1e-9);
+    }
+  }
+}
+
 TEST(TransferLinkModel, ASlowLinkWaitsForALateSegmentAndSlowCodecsAreFollowedByTheirLastOne) {
-  const std::vector<sent_segment> segments{{1, 1}, {5, 4}, {5, 2}, {5, 4}};
+  const std::vector<sent_segment> segments{{1, 1, 16}, {5, 4, 16}, {5, 2, 16}, {5, 4, 16}};
   const link_model model{.raw_bytes = 64,
                          .wire_bytes = 16,
                          .codec_seconds = 8,
                          .overlap_seconds = 8,
                          .last_steps = 4,
-                         .paths = {critical_paths(segments, 2, 1)}};
+                         .paths = {critical_paths(segments, 1.0 / 32, 1)}};
   EXPECT_DOUBLE_EQ(model.seconds(schedule::pipelined, 0.25), 1 + 64 + 0.5);
   EXPECT_DOUBLE_EQ(model.seconds(schedule::pipelined, 1), 4 + 15 + 0.5);
   EXPECT_DOUBLE_EQ(model.seconds(schedule::pipelined, 16), 8 + 0.25);
   // With two lanes on cores of their own, the last segment takes as long as two would.
-  EXPECT_DOUBLE_EQ(longest_of(critical_paths(segments, 2, 2), 1), 4 + 15 + 1);
+  EXPECT_DOUBLE_EQ(longest_of(critical_paths(segments, 1.0 / 32, 2), 1), 4 + 15 + 1);
 }
 
 TEST(TransferLinkModel, OneDisturbedExchangeDoesNotMoveThePrediction) {

@@ -219,7 +219,8 @@ std::vector<sent_segment> exchange::sending_timeline() const {
   std::vector<sent_segment> timeline;
   timeline.reserve(segments_sent());
   for (const auto& piece : m_engine->out.segments) {
-    timeline.push_back({piece.message_bytes, piece.ready_seconds});
+    timeline.push_back(
+        {piece.message_bytes, piece.ready_seconds, piece.coding ? piece.raw_bytes : 0});
   }
   return timeline;
 }

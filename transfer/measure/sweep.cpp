@@ -120,17 +120,25 @@ class sweeper {
     return stats::median(job_seconds(*m_found, made, which));
   }
 
+  /// Of any rank, and at least 1.
+  double most_coded_bytes(const phase_runner& runner) {
+    std::size_t own = 0;
+    for (const auto& segment : runner.timelines().back()) own += segment.coded_bytes;
+    std::size_t most = 1;
+    for (const auto& of_rank : m_ranks->gather(std::vector{own})) most = std::max(most, of_rank[0]);
+    return static_cast<double>(most);
+  }
+
   void add_paths(trial& made, phase_runner& runner) {
     for (auto more = runs_to_even_out(median_of(made, phase::compress), 0.25); more > 0; --more) {
       runner.run(std::array{phase::compress}, m_here->link(), m_asked->exchanges);
     }
-    const double decompressing = median_of(made, phase::decompress);
+    const double per_byte = median_of(made, phase::decompress) / most_coded_bytes(runner);
     const auto at_once = segments_finished_at_once(*m_found, made);
     for (const auto& timeline :
          std::span(runner.timelines()).subspan(m_asked->warm_ups * m_asked->exchanges)) {
       std::vector<pipeline_path> all;
-      for (const auto& of_rank :
-           m_ranks->gather(critical_paths(timeline, decompressing, at_once))) {
+      for (const auto& of_rank : m_ranks->gather(critical_paths(timeline, per_byte, at_once))) {
         all.insert(all.end(), of_rank.begin(), of_rank.end());
       }
       made.paths.push_back(critical_among(std::move(all)));

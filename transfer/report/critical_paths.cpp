@@ -28,20 +28,29 @@ std::vector<pipeline_path> critical_among(std::vector<pipeline_path> paths) {
 }
 
 std::vector<pipeline_path> critical_paths(std::span<const sent_segment> segments,
-                                          double decompress_seconds, std::size_t at_once) {
-  const auto decoding = [&](std::size_t count) {
-    const auto share = std::min(std::max(count, at_once), segments.size());
-    return decompress_seconds * static_cast<double>(share) / static_cast<double>(segments.size());
+                                          double seconds_per_coded_byte, std::size_t at_once) {
+  sent_segment left;
+  for (const auto& segment : segments) {
+    left.wire_bytes += segment.wire_bytes;
+    left.coded_bytes += segment.coded_bytes;
+  }
+  const auto all = left;
+  const auto decoding = [&](const sent_segment& first, std::size_t bytes) {
+    const auto among_lanes = std::min(first.coded_bytes * at_once, all.coded_bytes);
+    return seconds_per_coded_byte * static_cast<double>(std::max(bytes, among_lanes));
   };
   std::vector<pipeline_path> paths;
-  double bytes_from_here = 0;
-  for (std::size_t left = 1; left <= segments.size(); ++left) {
-    const auto& segment = segments[segments.size() - left];
-    const auto bytes = static_cast<double>(segment.wire_bytes);
-    bytes_from_here += bytes;
-    // Once it is ready, either the link or the decoder is busy to the end.
-    paths.push_back({segment.ready_seconds + decoding(1), bytes_from_here});
-    paths.push_back({segment.ready_seconds + decoding(left), bytes});
+  const auto add = [&](double codec_seconds, std::size_t wire_bytes) {
+    paths.push_back({codec_seconds, static_cast<double>(wire_bytes)});
+  };
+  for (const auto& segment : segments) {
+    const double rest = decoding(segment, left.coded_bytes);
+    // The link is busy from this one to the end, or only with this one, or from the start to it.
+    add(segment.ready_seconds + decoding(segments.back(), 0), left.wire_bytes);
+    add(segment.ready_seconds + rest, segment.wire_bytes);
+    left.wire_bytes -= segment.wire_bytes;
+    left.coded_bytes -= segment.coded_bytes;
+    add(segments.front().ready_seconds + rest, all.wire_bytes - left.wire_bytes);
   }
   return critical_among(std::move(paths));
 }

@@ -17,7 +17,7 @@ struct pipeline_path {
 /// Those that are the longest at some link speed.
 std::vector<pipeline_path> critical_among(std::vector<pipeline_path> paths);
 
-/// Of one rank's segments, which take `decompress_seconds` to decode, `at_once` at a time.
+/// Of one rank's segments, which are decoded `at_once` at a time.
 std::vector<pipeline_path> critical_paths(std::span<const sent_segment> segments,
-                                          double decompress_seconds, std::size_t at_once);
+                                          double seconds_per_coded_byte, std::size_t at_once);
 }  // namespace photofinish::transfer

@@ -48,11 +48,13 @@ struct buffer_cost {
 /// What the latest run did with one segment.
 struct sent_segment {
   std::size_t wire_bytes = 0;
-  double ready_seconds = 0;  // from the start until it was compressed; 0 if it went raw
+  double ready_seconds = 0;     // from the start until it was compressed; 0 if it went raw
+  std::size_t coded_bytes = 0;  // what the peer decodes it to; 0 if it went raw
 };
 
 /// Sends buffers to one peer while it receives others, any number of times. The constructor does
-/// all the allocation: about the buffers' size again, in each direction.
+/// all the allocation: about the buffers' size again, in each direction, and nvCOMP's scratch. With
+/// default settings that is up to 8.1 GiB for Zstd, and 1.1 GiB for another codec.
 class exchange {
  public:
   /// @throws std::invalid_argument for settings that are out of range or unavailable.
