@@ -116,10 +116,6 @@ class sweeper {
         std::min(budget_seconds / run_seconds, 4 * static_cast<double>(m_asked->runs)));
   }
 
-  double median_of(const trial& made, phase which) const {
-    return stats::median(job_seconds(*m_found, made, which));
-  }
-
   /// Of any rank, and at least 1.
   double most_coded_bytes(const phase_runner& runner) {
     std::size_t own = 0;
@@ -130,10 +126,12 @@ class sweeper {
   }
 
   void add_paths(trial& made, phase_runner& runner) {
-    for (auto more = runs_to_even_out(median_of(made, phase::compress), 0.25); more > 0; --more) {
+    const double compressing = median_job_seconds(*m_found, made, phase::compress);
+    for (auto more = runs_to_even_out(compressing, 0.25); more > 0; --more) {
       runner.run(std::array{phase::compress}, m_here->link(), m_asked->exchanges);
     }
-    const double per_byte = median_of(made, phase::decompress) / most_coded_bytes(runner);
+    const double per_byte =
+        median_job_seconds(*m_found, made, phase::decompress) / most_coded_bytes(runner);
     const auto at_once = segments_finished_at_once(*m_found, made);
     for (const auto& timeline :
          std::span(runner.timelines()).subspan(m_asked->warm_ups * m_asked->exchanges)) {
@@ -147,9 +145,10 @@ class sweeper {
 
   void add_column_options(const trial& made, const exchange& compressed) {
     const auto sent = compressed.sending_costs();
-    const auto compressing = shares_of(median_of(made, phase::compress), sent);
-    const auto decompressing = m_ranks->gather(shares_of(
-        median_of(made, phase::decompress), compressed.receiving_costs()))[m_ranks->next()];
+    const auto compressing = shares_of(median_job_seconds(*m_found, made, phase::compress), sent);
+    const auto decompressing =
+        m_ranks->gather(shares_of(median_job_seconds(*m_found, made, phase::decompress),
+                                  compressed.receiving_costs()))[m_ranks->next()];
     const auto model = model_of(*m_found, made);
     const double overlapping = std::min(1.0, model.overlap_seconds / model.codec_seconds);
     for (std::size_t at = 0; at < sent.size(); ++at) {

@@ -122,8 +122,7 @@ json trial_json(const findings& found, const trial& of) {
   made["ratio"] = or_null(compression_ratio(found, of));
   made["lanes"] = of.lanes;
   for (std::size_t at = 0; at < phase_names.size(); ++at) {
-    made["median_seconds"][phase_names[at]] =
-        stats::median(job_seconds(found, of, static_cast<phase>(at)));
+    made["median_seconds"][phase_names[at]] = median_job_seconds(found, of, static_cast<phase>(at));
   }
   for (const auto how : {schedule::serial, schedule::pipelined}) {
     auto& figures = made[name_of(phase_of(how))] = gain_json(speed_up_of(found, of, how));

@@ -157,7 +157,7 @@ class throughput_plot {
     for (const auto how : {schedule::serial, schedule::pipelined}) {
       add_curve([&](double rate) { return m_bytes / model.seconds(how, rate); }, colour,
                 how == schedule::serial ? dashed : solid);
-      const double measured = m_bytes / stats::median(job_seconds(*m_found, of, phase_of(how)));
+      const double measured = m_bytes / median_job_seconds(*m_found, of, phase_of(how));
       m_dots += svg_dot(m_x(m_link), m_y(measured), "#fff", colour,
                         how == schedule::serial ? small_dot : large_dot);
     }

@@ -52,6 +52,10 @@ std::vector<double> pooled_seconds(const findings& found, phase which) {
   return all;
 }
 
+double median_job_seconds(const findings& found, const trial& of, phase which) {
+  return stats::median(job_seconds(found, of, which));
+}
+
 std::optional<double> compression_ratio(const findings& found, const trial& of) {
   double raw = 0;
   double wire = 0;
@@ -65,12 +69,12 @@ std::size_t segments_finished_at_once(const findings& found, const trial& of) {
 }
 
 link_model model_of(const findings& found, const trial& of) {
-  const auto median = [&](phase which) { return stats::median(job_seconds(found, of, which)); };
   const auto& busiest = *std::ranges::max_element(of.ranks, {}, &rank_trial::wire_bytes);
   return {.raw_bytes = busiest_raw_bytes(found),
           .wire_bytes = static_cast<double>(busiest.wire_bytes),
-          .codec_seconds = median(phase::compress) + median(phase::decompress),
-          .overlap_seconds = median(phase::overlap),
+          .codec_seconds = median_job_seconds(found, of, phase::compress) +
+                           median_job_seconds(found, of, phase::decompress),
+          .overlap_seconds = median_job_seconds(found, of, phase::overlap),
           .last_steps = static_cast<double>(busiest.segments) /
                         static_cast<double>(segments_finished_at_once(found, of)),
           .paths = of.paths};

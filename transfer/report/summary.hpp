@@ -18,6 +18,8 @@ std::vector<double> job_seconds(const findings& found, const trial& of, phase wh
 /// The same over every trial that did not fail, for the phases that they share.
 std::vector<double> pooled_seconds(const findings& found, phase which);
 
+double median_job_seconds(const findings& found, const trial& of, phase which);
+
 /// Raw bytes over wire bytes, of all ranks. Nothing for an empty input.
 std::optional<double> compression_ratio(const findings& found, const trial& of);
 

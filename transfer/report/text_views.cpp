@@ -61,7 +61,7 @@ section throughput_section(const findings& found) {
     row.push_back(formatted("{:.2f}", compression_ratio(found, each).value_or(1)));
     for (const auto which :
          {phase::compress, phase::send, phase::decompress, phase::serial, phase::pipelined}) {
-      row.push_back(gigabytes_per_second(bytes, stats::median(job_seconds(found, each, which))));
+      row.push_back(gigabytes_per_second(bytes, median_job_seconds(found, each, which)));
     }
     const auto gain = speed_up_of(found, each, schedule::pipelined);
     append(row, {spread_text(job_seconds(found, each, phase::pipelined)), times_text(gain.value),
